@@ -1,0 +1,1 @@
+"""The graph: its connection, schema and queries, and how changes are published."""

@@ -1,0 +1,1 @@
+"""Files and downloads, as checked tables, into the graph."""

@@ -1,0 +1,1 @@
+"""Pull, compute, write back: one function for each thing that a user asks for."""
