@@ -1,0 +1,121 @@
+"""A delimited text file or a workbook as rows of text."""
+
+import csv
+import datetime
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from regugraph_loaders.tables.files import MAX_LINE_CHARACTERS, File, is_workbook, read_lines
+from regugraph_messages import RegugraphError, listing, note
+
+Row = list[str]
+
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 1_000_000
+_INSPECTED_LINES = 60
+
+csv.field_size_limit(MAX_LINE_CHARACTERS)
+
+
+def read_rows(path: File) -> Iterator[Row]:
+    """The rows that hold anything, with cells stripped and empty cells at the end left off."""
+    if is_workbook(path):
+        return tidy_rows(path, _workbook_rows(Path(path)))
+    separator, lines = find_separator(read_lines(path))
+    return tidy_rows(path, split_lines(path, lines, separator))
+
+
+def tidy_rows(path: File, rows: Iterable[Row]) -> Iterator[Row]:
+    for number, cells in enumerate(rows, start=1):
+        check_shape(path, number, len(cells))
+        row = [cell.strip() if cell.isascii() else tidy(cell) for cell in cells]
+        while row and not row[-1]:
+            row.pop()
+        if row:
+            yield row
+
+
+def tidy(cell: str) -> str:
+    """Without stray spaces, and with accents as one character whichever system saved them."""
+    return unicodedata.normalize("NFC", cell.strip())
+
+
+def check_shape(path: File, rows: int, columns: int) -> None:
+    for size, limit, what in ((rows, MAX_ROWS, "rows"), (columns, MAX_COLUMNS, "columns")):
+        if size > limit:
+            raise RegugraphError(f"{Path(path).name} is past the limit of {limit:,} {what}.")
+
+
+def find_separator(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
+    """What separates the cells, and the lines again."""
+    head = list(islice(lines, _INSPECTED_LINES))
+    body = [line for line in head if line.strip() and not line.startswith("#")] or head
+    return _best_separator(body), chain(head, lines)
+
+
+def split_lines(path: File, lines: Iterable[str], separator: str) -> Iterator[Row]:
+    if separator == " ":
+        lines = (line.strip() for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    last: Row = []
+    try:
+        for last in reader:
+            yield last
+    except csv.Error:
+        place = f'after the row of "{last[0][:40]}"' if last else "near the top"
+        raise RegugraphError(
+            f"{Path(path).name} has a quotation mark that is not closed at the end of its cell, "
+            f"{place}. Close it or remove it."
+        ) from None
+
+
+def _best_separator(lines: list[str]) -> str:
+    """Tabs if most lines have one; else the mark that gives most rows the same width."""
+    if 2 * sum("\t" in line.strip("\n") for line in lines) > len(lines):
+        return "\t"
+    # On a tie the earlier wins: commas between semicolons are decimal commas.
+    agreement = {mark: _rows_of_one_width(lines, mark) for mark in "\t;,|"}
+    best = max(agreement, key=agreement.__getitem__)
+    if 2 * sum(best in line for line in lines) >= len(lines):
+        return best
+    spaced = _rows_of_one_width([line.strip() for line in lines], " ")
+    return " " if 2 * spaced > len(lines) else best
+
+
+def _rows_of_one_width(lines: list[str], separator: str) -> int:
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+
+
+def _workbook_rows(path: Path) -> Iterator[Row]:
+    """The cells of the largest visible sheet: the others tend to be covers and notes."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+            sheets = [
+                workbook.get_sheet_by_name(sheet.name)
+                for sheet in workbook.sheets_metadata
+                if sheet.visible == SheetVisibleEnum.Visible
+            ]
+    except CalamineError as error:
+        raise RegugraphError(f"{path.name} cannot be read as a workbook: {error}.") from None
+    filled = sorted((s for s in sheets if s.height), key=lambda s: -s.height * s.width)
+    if len(filled) > 1:
+        others = listing(sheet.name for sheet in filled[1:])
+        note(f'{path.name}: read its largest sheet, "{filled[0].name}", and not {others}.')
+    for sheet in filled[:1]:
+        for row in sheet.iter_rows():
+            yield [as_text(cell) for cell in row]
+
+
+def as_text(cell: object) -> str:
+    """A typed cell as a spreadsheet shows it: 7157 and not 7157.0, a date as 2021-03-01."""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
+        return cell.date().isoformat()
+    return str(cell)
