@@ -74,3 +74,8 @@ def choose(name: str, known: Iterable[str], what: str, where: str = "The graph")
     if close and len(names) > 12:
         raise NotFoundError(f"{missing} Did you mean {listing(close)}?")
     raise NotFoundError(f"{missing} It has: {listing(names, 12)}.")
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters spelled out, so that a name cannot drive a terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

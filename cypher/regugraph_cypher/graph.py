@@ -1,0 +1,113 @@
+"""A connection to Neo4j that runs the queries in `queries/` and explains its failures."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import neo4j
+import pandas as pd
+from neo4j.exceptions import (
+    AuthError,
+    ConfigurationError,
+    DriverError,
+    Neo4jError,
+    ServiceUnavailable,
+    SessionExpired,
+)
+
+from regugraph_messages import RegugraphError
+
+QUERIES = Path(__file__).parent / "queries"
+
+
+class GraphError(RegugraphError):
+    """The server could not be reached, or could not do what was asked."""
+
+
+@cache
+def cypher(query: str) -> str:
+    """The text of a shipped query, such as `runs/of_study`."""
+    return (QUERIES / f"{query}.cypher").read_text(encoding="utf-8")
+
+
+@dataclass(frozen=True)
+class Graph:
+    """One database on one server. It may be shared between threads."""
+
+    uri: str
+    username: str
+    password: str = field(repr=False)
+    database: str | None = None
+
+    def rows(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
+        """The records of a shipped read query."""
+        with self.session(neo4j.READ_ACCESS) as session:
+            return [dict(record.items()) for record in session.run(cypher(query), parameters)]
+
+    def table(self, query: str, /, **parameters: Any) -> pd.DataFrame:
+        """The same as a DataFrame, which has its columns even when it has no rows."""
+        with self.session(neo4j.READ_ACCESS) as session:
+            result = session.run(cypher(query), parameters)
+            return pd.DataFrame([tuple(record) for record in result], columns=result.keys())
+
+    @contextmanager
+    def transaction(self) -> Iterator[neo4j.Transaction]:
+        """A write transaction, rolled back unless the caller commits it."""
+        with self.session(neo4j.WRITE_ACCESS) as session:
+            yield session.begin_transaction()
+
+    @contextmanager
+    def session(self, access: str) -> Iterator[neo4j.Session]:
+        """A session that sees all earlier writes, and whose failures are `GraphError`s."""
+        try:
+            with self._driver.session(
+                database=self.database,
+                default_access_mode=access,
+                bookmark_manager=self._driver.execute_query_bookmark_manager,
+            ) as session:
+                try:
+                    yield session
+                except KeyboardInterrupt:
+                    # A polite close would wait for the interrupted query to answer.
+                    self.close()
+                    raise
+        except (Neo4jError, DriverError) as error:
+            raise GraphError(self._explain(error)) from error
+
+    def close(self) -> None:
+        """Drop the connections. The next query opens new ones."""
+        if driver := self.__dict__.pop("_driver", None):
+            driver.close()
+
+    @cached_property
+    def _driver(self) -> neo4j.Driver:
+        return neo4j.GraphDatabase.driver(
+            self.uri,
+            auth=(self.username, self.password),
+            telemetry_disabled=True,
+            notifications_min_severity="OFF",
+            connection_timeout=15,
+            liveness_check_timeout=1,  # the server may have restarted under an idle connection
+        )
+
+    def _explain(self, error: Neo4jError | DriverError) -> str:
+        match error:
+            case AuthError():
+                return (
+                    f'Neo4j at {self.uri} refused the password of "{self.username}". For your own '
+                    "server, set NEO4J_USERNAME and NEO4J_PASSWORD."
+                )
+            case ServiceUnavailable() | SessionExpired():
+                return (
+                    f"Neo4j at {self.uri} does not answer, or the connection dropped. The graph "
+                    "keeps its last published state. Check that the server runs "
+                    "(`regugraph db status`), and try again."
+                )
+            case ConfigurationError():
+                return f'NEO4J_URI is "{self.uri}". It should look like bolt://host:7687.'
+            case Neo4jError():
+                return f"Neo4j answered: {error.message}"
+        return f"The connection to Neo4j at {self.uri} failed: {error}"

@@ -1,0 +1,3 @@
+// A run's model.
+MATCH (model:Regugraph {key: $key})
+RETURN properties(model) AS model

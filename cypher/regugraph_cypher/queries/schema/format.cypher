@@ -1,0 +1,3 @@
+// The graph's format version, and a number that every publication raises.
+MATCH (format:Regugraph {key: 'format'})
+RETURN format.version AS version, format.revision AS revision

@@ -1,0 +1,5 @@
+"""`python -m regugraph`."""
+
+from regugraph.cli.app import main
+
+main()

@@ -1,0 +1,37 @@
+"""Which graph the workflows use: the one at NEO4J_URI, else the local server's."""
+
+import atexit
+import os
+from functools import cache
+
+from regugraph.server.local import LocalServer, default_home
+from regugraph_cypher import schema
+from regugraph_cypher.graph import Graph
+
+
+def connect() -> Graph:
+    """The graph, once it has answered and proved to be of a format that this release reads."""
+    graph = open_graph()
+    schema.revision(graph)
+    return graph
+
+
+def open_graph() -> Graph:
+    """The graph that the environment selects. The local server is started if it is not running."""
+    if uri := os.environ.get("NEO4J_URI"):
+        return _graph(
+            uri,
+            os.environ.get("NEO4J_USERNAME", "neo4j"),
+            os.environ.get("NEO4J_PASSWORD", ""),
+            os.environ.get("NEO4J_DATABASE") or None,
+        )
+    address = LocalServer(default_home()).ensure_running()
+    return _graph(address.uri, address.username, address.password, "neo4j")
+
+
+@cache
+def _graph(uri: str, username: str, password: str, database: str | None) -> Graph:
+    """One pool of connections for each server, for as long as the process lives."""
+    graph = Graph(uri, username, password, database)
+    atexit.register(graph.close)
+    return graph

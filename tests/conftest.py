@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from typer.testing import CliRunner
+
+pytest_plugins = ["tests.server_fixtures"]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the public data in ../shared/data")
+    return SHARED
+
+
+def empty(graph):
+    """Delete every node of the tests' own database."""
+    with graph.session("WRITE") as session:
+        session.run(
+            "MATCH ()-[e]->() CALL (e) { DELETE e } IN TRANSACTIONS OF 100000 ROWS"
+        ).consume()
+        session.run("MATCH (n) WHERE NOT n:RegugraphTests DELETE n").consume()
+
+
+def empty_graph():
+    from regugraph.workflows.connection import open_graph
+
+    graph = open_graph()
+    empty(graph)
+    return graph
+
+
+@pytest.fixture
+def graph(server):
+    """An empty database."""
+    return empty_graph()
+
+
+@pytest.fixture(scope="module")
+def module_graph(server):
+    """An empty database that a module fills once. Its tests must not also use `graph`."""
+    return empty_graph()
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs a command in this process. A traceback fails the test."""
+    from regugraph.cli.app import app
+
+    def run(*arguments, **options):
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False, **options)
+
+    return run
