@@ -1,0 +1,1 @@
+"""Evidence for and against a set of subtypes: resampling, rival methods, the sheet, survival."""

@@ -1,0 +1,49 @@
+"""What the columns of a sample sheet hold, as users fill them in."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+# Clinical exports write these for "nobody knows": [Not Available], '--, unknown.
+UNKNOWN = r"(?i)|\[.*\]|'?-+|\?|n/?a|nan|unknown|missing|not (available|reported|applicable)"
+TECHNICAL = re.compile(
+    r"batch|source site|\b(center|centre|chip|flow ?cell|instrument|lab|lane|operator|plate"
+    r"|platform|run|scan|sentrix|sequencer|slide|tss)( (barcode|code|date|id|name|no|number))?$"
+)
+IDENTIFYING = re.compile(r"\b(accession|barcode|donor|id|patient|subject)$")
+
+
+def known(column: pd.Series) -> pd.Series:
+    """The cells that say something: as numbers where all of them are, else as text."""
+    text = column.dropna().astype(str).str.strip()
+    text = text[~text.str.fullmatch(UNKNOWN).astype(bool)]
+    numbers = pd.to_numeric(text, errors="coerce")
+    return numbers.astype(float) if np.isfinite(numbers).all() else text
+
+
+def is_technical(name: str) -> bool:
+    """Whether a column's name says how the samples were processed."""
+    return bool(TECHNICAL.search(_words(name)))
+
+
+def is_identifier(name: str, cells: pd.Series) -> bool:
+    """Whether a column holds names, of which most belong to a sample or two."""
+    named = IDENTIFYING.search(_words(name)) or is_technical(name)
+    measured = pd.api.types.is_numeric_dtype(cells) and not named
+    return not measured and bool(cells.nunique() >= len(cells) / 2)
+
+
+def one_per_patient(cells: pd.Series, sheet: pd.DataFrame) -> pd.Series:
+    """Each patient's first cell, where it is a fact about the patient: it must not count twice."""
+    if "patient" not in sheet:
+        return cells
+    patients = known(sheet["patient"]).reindex(cells.index)
+    if (cells.groupby(patients).nunique() > 1).any():
+        return cells
+    return cells[patients.isna() | ~patients.duplicated()]
+
+
+def _words(name: str) -> str:
+    """`ScanDate` and `scan_date` as `scan date`."""
+    return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
