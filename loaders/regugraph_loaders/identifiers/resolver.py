@@ -22,6 +22,7 @@ class Outcome(Enum):
     CASE = "mapped from another letter case"
     DATE = "repaired from spreadsheet dates"
     UNKNOWN = "not in the gene table and kept as written"
+    UNMAPPED = "ids kept as written, for want of a gene table"
     SHARED_ALIAS = "shared by several genes and kept as written"
     BLANK = "dropped for naming no gene"
     SEVERAL = "dropped for naming several genes"
@@ -60,6 +61,8 @@ class Resolution:
                 f"{source} has symbols in the style of {self.other_species} genes, and the gene "
                 "table is of another species, so it was not used."
             )
+        if 2 * len(self.outcomes.get(Outcome.UNKNOWN, ())) > len(self.names):
+            warn(f"Most identifiers of {source} are not in the gene table. Are they its genes?")
         if dates := self.outcomes.get(Outcome.AMBIGUOUS_DATE):
             choices = [f"{text} ({' or '.join(_dated(text))})" for text in sorted(set(dates))]
             warn(
@@ -127,7 +130,7 @@ class Resolver:
     def _match_labels(self, text: str) -> Match:
         labels = spelling.labels(text)
         if not self.lookup:
-            return labels[0], Outcome.SAME
+            return labels[0], Outcome.UNMAPPED if spelling.is_accession(labels[0]) else Outcome.SAME
         # An id outlives a symbol, so where a row has both, the id decides.
         for label in reversed(labels):
             if name := self.lookup.get(label.upper()):

@@ -1,0 +1,1 @@
+"""Networks and gene sets: a reader for each format, and how each is written to the graph."""
