@@ -1,7 +1,8 @@
 """Rows as a table: finding the header among titles and comments, and columns by their names."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +15,7 @@ from regugraph_messages import RegugraphError
 Source = File | pd.DataFrame
 
 HEAD_ROWS = 200
+MAX_CELLS = 100_000_000
 
 
 def label(source: Source) -> str:
@@ -22,28 +24,53 @@ def label(source: Source) -> str:
 
 
 def read_table(
-    source: Source, expect: Collection[str] = (), headerless: Sequence[str] = ()
+    source: Source,
+    expect: Collection[str] = (),
+    headerless: Sequence[str] = (),
+    *,
+    only_expected: bool = False,
 ) -> pd.DataFrame:
     """A table of stripped text, in which an empty cell is "" and `NA` is "NA".
 
     The header is the row that holds the most of the `expect`ed names. If no row holds one,
     the columns are named `headerless`; without that, the header is the first row as wide as the
     table. A column with no name, such as R's row names, is called `column 1` and so on.
+    `only_expected` saves memory by keeping just the first two columns and the expected ones.
     """
     if isinstance(source, pd.DataFrame):
         return _as_text(source)
-    rows = list(read_rows(source))
-    if not rows:
+    rows = read_rows(source)
+    head = list(islice(rows, HEAD_ROWS))
+    if not head:
         raise RegugraphError(f"{label(source)} is empty.")
-    named = _named_row(rows[:HEAD_ROWS], expect)
-    start = _first_wide_row(rows[:HEAD_ROWS]) if named is None else named
+    named = _named_row(head, expect)
+    start = _first_wide_row(head) if named is None else named
     if named is None and headerless:
-        return _frame(list(headerless), rows[start:])
-    header, body = rows[start], rows[start + 1 :]
-    if body and all(len(row) == len(header) + 1 for row in body[:HEAD_ROWS]):
-        header = ["", *header]
+        return as_table(list(headerless), chain(head[start:], rows))
+    written, head = head[start], head[start + 1 :]
+    short = bool(head) and all(len(row) == len(written) + 1 for row in head if not is_comment(row))
+    header = ["", *written] if short else written
     # Files that were joined end to end repeat their header.
-    return _frame(header, [row for row in body if row != header])
+    body = (row for row in chain(head, rows) if row != written)
+    if only_expected:
+        wanted = set(map(fold, expect))
+        kept = [n for n, name in enumerate(header) if n < 2 or fold(name) in wanted]
+        header, body = [header[n] for n in kept], ([r[n] for n in kept if n < len(r)] for r in body)
+    return as_table(header, body)
+
+
+def as_table(header: Row, body: Iterable[Row]) -> pd.DataFrame:
+    """Rows of any length under a header, as a table of text whose columns have distinct names."""
+    # Tuples of text escape the garbage collector, which halves the time for a large table.
+    rows = [tuple(row) for row in body if not is_comment(row)]
+    width = max(len(header), max(map(len, rows), default=0))
+    if width * len(rows) > MAX_CELLS:
+        raise RegugraphError(f"A table is past the limit of {MAX_CELLS:,} cells.")
+    names = distinct_names(header + [""] * (width - len(header)))
+    columns = {
+        name: [row[n] if n < len(row) else "" for row in rows] for n, name in enumerate(names)
+    }
+    return pd.DataFrame(columns, dtype=str)
 
 
 def find_column(table: pd.DataFrame, *names: str) -> str | None:
@@ -81,15 +108,7 @@ def _usual_width(rows: list[Row]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
-def _frame(header: Row, body: list[Row]) -> pd.DataFrame:
-    body = [row for row in body if not is_comment(row)]
-    width = max(map(len, body), default=0)
-    names = _distinct(header + [""] * (width - len(header)))
-    padded = [row + [""] * (len(names) - len(row)) for row in body]
-    return pd.DataFrame(padded, columns=names, dtype=str)
-
-
-def _distinct(header: Row) -> Row:
+def distinct_names(header: Row) -> Row:
     seen: Counter[str] = Counter()
     names = []
     for number, cell in enumerate(header, start=1):
@@ -104,4 +123,4 @@ def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
         frame = frame.reset_index(allow_duplicates=True, names=frame.index.names[0] or "")
     cells = frame.astype(object).where(frame.notna(), "").to_numpy()
     rows = [[as_text(cell).strip() for cell in row] for row in cells]
-    return _frame([str(name) for name in frame.columns], [row for row in rows if any(row)])
+    return as_table([str(name) for name in frame.columns], [row for row in rows if any(row)])

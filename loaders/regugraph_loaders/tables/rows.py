@@ -23,7 +23,7 @@ csv.field_size_limit(MAX_LINE_CHARACTERS)
 def read_rows(path: File) -> Iterator[Row]:
     """The rows that hold anything, with cells stripped and empty cells at the end left off."""
     if is_workbook(path):
-        return tidy_rows(path, _workbook_rows(Path(path)))
+        return tidy_rows(path, workbook_rows(Path(path)))
     separator, lines = find_separator(read_lines(path))
     return tidy_rows(path, split_lines(path, lines, separator))
 
@@ -31,11 +31,16 @@ def read_rows(path: File) -> Iterator[Row]:
 def tidy_rows(path: File, rows: Iterable[Row]) -> Iterator[Row]:
     for number, cells in enumerate(rows, start=1):
         check_shape(path, number, len(cells))
-        row = [cell.strip() if cell.isascii() else tidy(cell) for cell in cells]
-        while row and not row[-1]:
-            row.pop()
-        if row:
+        if row := trimmed([cell.strip() if cell.isascii() else tidy(cell) for cell in cells]):
             yield row
+
+
+def trimmed(row: Row) -> Row:
+    """Without the empty cells at its end."""
+    end = len(row)
+    while end and not row[end - 1].strip():
+        end -= 1
+    return row[:end]
 
 
 def tidy(cell: str) -> str:
@@ -90,7 +95,7 @@ def _rows_of_one_width(lines: list[str], separator: str) -> int:
     return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
 
-def _workbook_rows(path: Path) -> Iterator[Row]:
+def workbook_rows(path: Path) -> Iterator[Row]:
     """The cells of the largest visible sheet: the others tend to be covers and notes."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 

@@ -1,0 +1,150 @@
+"""Which way round a matrix is, and which of its rows and columns are data."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from regugraph_loaders.studies.matrix import Matrix
+from regugraph_loaders.studies.names import match_names
+from regugraph_loaders.studies.sheets import Sheet
+from regugraph_loaders.studies.vocabulary import (
+    SAMPLE_COLUMNS,
+    is_about_samples,
+    is_probe,
+    is_summary,
+)
+from regugraph_loaders.tables import fold
+from regugraph_loaders.tables.rows import as_text
+from regugraph_messages import RegugraphError, counted, listing, note, warn
+
+_ENSEMBL = re.compile(r"ENS[A-Z]*G\d{11}")
+_EVERYDAY_GENES = {"ACTB", "GAPDH", "TP53", "MYC", "EGFR", "B2M", "STAT1", "JUN", "VIM", "A2M"}
+_INSPECTED = 2_000
+
+
+def genes_in_rows(matrix: Matrix, sheet: Sheet | None, known: Sequence[Container[str]]) -> Matrix:
+    """The matrix with a row for each gene and a column for each sample, and nothing else.
+
+    `known` are collections of identifiers, which show on which side the genes are.
+    """
+    if not matrix.samples:
+        raise RegugraphError(
+            f"{matrix.source} has no column of values, only {listing(matrix.annotations.columns)}."
+        )
+    if _has_samples_in_rows(matrix, sheet, known):
+        note(f"{matrix.source} has its samples in rows.")
+        matrix = matrix.transposed()
+    matrix = _without_summaries(matrix)
+    if len(matrix.annotations.columns):
+        note(f"{matrix.source}: annotation, not samples: {listing(matrix.annotations.columns)}.")
+    _check_names(matrix)
+    matrix = _without_empty_samples(_finite(matrix))
+    size = f"{counted(len(matrix.identifiers), 'row')} by {counted(len(matrix.samples), 'sample')}"
+    note(f"{matrix.source}: {size}.")
+    return matrix
+
+
+def _has_samples_in_rows(
+    matrix: Matrix, sheet: Sheet | None, known: Sequence[Container[str]]
+) -> bool:
+    """The first kind of evidence that tells the two sides apart decides."""
+    rows, columns = matrix.identifiers, matrix.samples
+    if matrix.scale or matrix.platform:
+        return False
+    if sheet and (cells := sheet.cells):
+        in_rows, in_columns = (_share_among(side, cells) for side in (rows, columns))
+        if abs(in_rows - in_columns) > 0.5:
+            return in_rows > in_columns
+    in_rows, in_columns = _share_of_genes(rows, known), _share_of_genes(columns, known)
+    if abs(in_rows - in_columns) > 0.3:
+        return in_columns > in_rows
+    in_rows, in_columns = (len(_EVERYDAY_GENES & set(map(str.upper, s))) for s in (rows, columns))
+    if in_rows != in_columns:
+        return in_columns > in_rows
+    named_so = fold(matrix.corner) in SAMPLE_COLUMNS and len(columns) > len(rows)
+    return named_so or len(columns) > max(1_000, 10 * len(rows))
+
+
+def _spread(names: list[str]) -> list[str]:
+    return names[:: 1 + len(names) // _INSPECTED]
+
+
+def _share_among(names: list[str], cells: set[str]) -> float:
+    return len(match_names(_spread(names), cells)) / max(1, len(_spread(names)))
+
+
+def _share_of_genes(names: list[str], known: Sequence[Container[str]]) -> float:
+    def is_gene(name: str) -> bool:
+        listed = any(name in some or name.upper() in some for some in known)
+        return listed or is_probe(name) or bool(_ENSEMBL.match(name))
+
+    # Samples called 1, 2, 3 are Entrez ids too, so a short side of numbers is no evidence.
+    counts_numbers = len(names) > 500
+    genes = [is_gene(name) and (counts_numbers or not name.isdigit()) for name in _spread(names)]
+    return sum(genes) / max(1, len(genes))
+
+
+def _without_summaries(matrix: Matrix) -> Matrix:
+    names = matrix.identifiers
+    about_samples = [n for n, name in enumerate(names) if is_about_samples(name)]
+    dropped = [n for n, name in enumerate(names) if is_summary(name)] + about_samples
+    if dropped:
+        note(f"{matrix.source}: not genes: {listing(names[n] for n in dropped)}.")
+        sheet = {
+            names[n]: ["" if np.isnan(v) else as_text(float(str(v))) for v in matrix.values[n]]
+            for n in about_samples
+        }
+        matrix = replace(matrix, sheet=matrix.sheet.assign(**sheet))
+        matrix = _take_rows(matrix, np.setdiff1d(np.arange(len(names)), dropped))
+    if totals := [n for n, name in enumerate(matrix.samples) if is_summary(name)]:
+        note(f"{matrix.source}: not samples: {listing(matrix.samples[n] for n in totals)}.")
+        matrix = _take_samples(matrix, np.setdiff1d(np.arange(len(matrix.samples)), totals))
+    return matrix
+
+
+def _check_names(matrix: Matrix) -> None:
+    if "" in matrix.samples:
+        position = matrix.samples.index("") + 1
+        raise RegugraphError(f"Sample number {position} of {matrix.source} has no name.")
+    if repeated := [name for name, times in Counter(matrix.samples).items() if times > 1]:
+        raise RegugraphError(
+            f"{matrix.source} has several samples of the same name: {listing(repeated)}. "
+            "Give each a name of its own."
+        )
+
+
+def _finite(matrix: Matrix) -> Matrix:
+    infinite = np.isinf(matrix.values)
+    if not infinite.any():
+        return matrix
+    warn(f"{matrix.source}: {counted(int(infinite.sum()), 'infinite value')} taken as missing.")
+    return replace(matrix, values=np.where(infinite, np.float32("nan"), matrix.values))
+
+
+def _without_empty_samples(matrix: Matrix) -> Matrix:
+    filled = ((matrix.values > 0) | (matrix.values < 0)).any(axis=0)
+    if not filled.any():
+        raise RegugraphError(f"{matrix.source} has no values, or only zeros.")
+    if filled.all():
+        return matrix
+    empty = [name for name, any_value in zip(matrix.samples, filled, strict=True) if not any_value]
+    warn(f"{matrix.source}: left out for having no values, or only zeros: {listing(empty)}.")
+    return _take_samples(matrix, np.flatnonzero(filled))
+
+
+def _take_rows(matrix: Matrix, rows: np.ndarray) -> Matrix:
+    annotations = matrix.annotations
+    return replace(
+        matrix,
+        identifiers=[matrix.identifiers[n] for n in rows],
+        values=matrix.values[rows],
+        annotations=pd.DataFrame() if annotations.empty else annotations.iloc[rows],
+    )
+
+
+def _take_samples(matrix: Matrix, columns: np.ndarray) -> Matrix:
+    return _take_rows(matrix.transposed(), columns).transposed()

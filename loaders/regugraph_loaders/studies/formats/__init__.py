@@ -1,0 +1,55 @@
+"""The formats of a matrix, one reader to each, told apart by their content."""
+
+from itertools import chain, islice
+from pathlib import Path
+
+import pandas as pd
+
+from regugraph_loaders.studies.formats import cbioportal, frames, gct, geo, h5ad, quantifications
+from regugraph_loaders.studies.formats.delimited import read_delimited
+from regugraph_loaders.studies.matrix import Matrix
+from regugraph_loaders.tables import File, Source, open_bytes, read_lines
+from regugraph_loaders.tables.files import is_workbook
+from regugraph_loaders.tables.grid import Grid, open_grid
+from regugraph_loaders.tables.rows import trimmed
+
+
+def read_matrix(source: Source, platform: str | None = None) -> Matrix:
+    """Whatever holds a matrix. Its genes may still be in its columns, and summaries among them."""
+    if isinstance(source, pd.DataFrame):
+        return frames.read_frame("The matrix", source)
+    path = Path(source)
+    if path.is_dir():
+        if cbioportal.is_cbioportal(path):
+            return read_matrix(cbioportal.expression_file(path))
+        return quantifications.read_folder(path)
+    if is_workbook(path):
+        return _read_grid(path)
+    with open_bytes(path) as content:
+        magic = content.read(4)
+    if magic == frames.PARQUET:
+        return frames.read_parquet(path)
+    if magic == h5ad.HDF5:
+        return h5ad.read_h5ad(path)
+    opening = first_line(path)
+    if geo.SERIES_MATRIX.match(opening):
+        return geo.read_series_matrix(path)
+    if geo.SOFT.match(opening):
+        return geo.read_soft(path, platform)
+    return _read_grid(path)
+
+
+def first_line(path: File) -> str:
+    """What a text file opens with, which tells most formats apart. A workbook has none."""
+    return "" if is_workbook(path) else next(filter(str.strip, read_lines(path)), "")
+
+
+def _read_grid(path: Path) -> Matrix:
+    grid = open_grid(path)
+    top = list(islice(filter(trimmed, grid.rows), 1))
+    grid = Grid(chain(top, grid.rows), grid.blocks)
+    if top and gct.GCT.match(top[0][0]):
+        return gct.read_gct(path.name, grid)
+    if top and quantifications.is_quantification(trimmed(top[0])):
+        return quantifications.read_quantifications(path.name, [path])
+    return read_delimited(path.name, grid)

@@ -1,0 +1,67 @@
+"""What people and tools call the columns and rows of a study's files. All names are folded."""
+
+import re
+
+from regugraph_loaders.tables import fold
+
+SYMBOL_COLUMNS = (
+    "genesymbol", "genesymbols", "symbol", "hugosymbol", "hgncsymbol", "mgisymbol", "genesym",
+    "prgenesymbol", "externalgenename", "ucscrefgenename", "ilmngene", "featurename", "genename",
+    "genenames", "geneassignment", "gene", "genes", "identifier",
+)  # fmt: skip
+ACCESSION_COLUMNS = (
+    "entrezgeneid", "entrezid", "entrez", "entrezgene", "geneid", "geneids", "prgeneid",
+    "ensemblgeneid", "ensemblid", "ensembl", "ensemblgene",
+)  # fmt: skip
+PROBE_COLUMNS = (
+    "ilmnid", "probeid", "probesetid", "probeset", "probe", "probename", "idref", "id", "targetid",
+    "compositeelementref", "cpg", "name",
+)  # fmt: skip
+SAMPLE_COLUMNS = (
+    "sample", "sampleid", "samplename", "samples", "sampleidentifier", "geoaccession", "gsm",
+    "barcode", "run",
+)  # fmt: skip
+GROUP_COLUMNS = (
+    "group", "condition", "class", "diagnosis", "diseasestate", "phenotype", "subtype", "disease",
+)  # fmt: skip
+PATIENT_COLUMNS = ("patient", "patientid", "individual", "subject", "subjectid", "donor", "donorid")
+
+GENE_NAMING = frozenset({*SYMBOL_COLUMNS, *ACCESSION_COLUMNS, *PROBE_COLUMNS, "feature", "rowname"})
+NAMING = GENE_NAMING | set(SAMPLE_COLUMNS)
+
+_ABOUT_GENES = {
+    "description", "genetitle", "chr", "chrom", "chromosome", "start", "end", "stop", "strand",
+    "length", "genelength", "exonlength", "effectivelength", "width", "gc", "gccontent",
+    "position", "mapinfo", "genomiccoordinate", "gi", "eweight", "gweight", "index",
+}  # fmt: skip
+_ABOUT_SAMPLES = {
+    *GROUP_COLUMNS, *PATIENT_COLUMNS, "age", "sex", "gender", "batch", "time", "event", "stage",
+    "grade", "label", "status", "purity",
+}  # fmt: skip
+_SUMMARIES = {"total", "totals", "grandtotal", "sum", "mean", "average", "median", "sd", "variance"}
+_STATISTIC = re.compile(r"detection|pval|^(padj|fdr|qvalue|basemean|aveexpr|log2?f(c|oldchange))$")
+_COUNTER = re.compile(
+    r"__|N_(unmapped|multimapping|noFeature|ambiguous)$"
+    r"|(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)$"
+)
+_PROBE = re.compile(r"_[as]t$|^(cg\d{8}|ILMN_\d|A_\d\d_P)")
+
+
+def is_annotation(name: str) -> bool:
+    """Whether a column of this name holds no measurements, even if it holds numbers."""
+    folded = fold(name)
+    known = (NAMING, _ABOUT_GENES, _ABOUT_SAMPLES, _SUMMARIES)
+    return any(folded in names for names in known) or bool(_STATISTIC.search(folded))
+
+
+def is_summary(identifier: str) -> bool:
+    """Whether a row is a total, or one of HTSeq's and STAR's counts of unassigned reads."""
+    return identifier.casefold() in _SUMMARIES or bool(_COUNTER.match(identifier))
+
+
+def is_about_samples(identifier: str) -> bool:
+    return identifier.casefold() in _ABOUT_SAMPLES
+
+
+def is_probe(identifier: str) -> bool:
+    return bool(_PROBE.search(identifier))
