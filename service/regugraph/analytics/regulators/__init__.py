@@ -1,0 +1,1 @@
+"""Which regulators are active in a sample, judged by their targets."""

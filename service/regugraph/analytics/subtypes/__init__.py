@@ -1,0 +1,1 @@
+"""Regulator clusters, their activities, and the subtypes that those reveal."""

@@ -1,0 +1,69 @@
+"""Names that last: a subtype or a cluster that persists through a refit keeps its name."""
+
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from regugraph.analytics.subtypes.clusters import NAME_SEPARATOR
+from regugraph.analytics.subtypes.model import Fit, SubtypeModel
+
+
+def keep_subtype_names(
+    found: Fit, patients: Iterable[str], earlier: Mapping[str, str], used: Set[str]
+) -> Fit:
+    """Name the subtypes after those in `earlier` (sample -> subtype) that they continue.
+
+    Only the samples of both fits are compared. A new subtype gets a name that is not in `used`, so
+    that within an analysis one name never means two things.
+    """
+    if found.model.subtyping is None:
+        return found
+    now = {
+        name: label for name, label in zip(patients, found.labels, strict=True) if name in earlier
+    }
+    before = {
+        subtype: {n for n in now if earlier[n] == subtype} for subtype in set(earlier.values())
+    }
+    fresh = (name for number in count(1) if (name := f"S{number}") not in used)
+    names = tuple(
+        _forerunner({name for name in now if now[name] == label}, before) or next(fresh)
+        for label in range(found.model.k)
+    )
+    subtyping = replace(found.model.subtyping, names=names)
+    return replace(found, model=replace(found.model, subtyping=subtyping))
+
+
+def keep_cluster_names(found: Fit, earlier: SubtypeModel) -> Fit:
+    """Name the clusters after those of `earlier` that they continue.
+
+    A name is kept only while it is true: its regulators are still members, and still rise with
+    the cluster's activity.
+    """
+    clusters, before = found.model.clusters, _members(earlier)
+    rising = np.array(found.model.regulators.regulons.names)[clusters.scores > 0]
+    names = []
+    for name, members in _members(found.model).items():
+        old = _forerunner(members, before)
+        true = old and set(old.split(NAME_SEPARATOR)) <= members.intersection(rising)
+        names.append(old if old and true else name)
+    return replace(
+        found, model=replace(found.model, clusters=replace(clusters, names=tuple(names)))
+    )
+
+
+def _members(model: SubtypeModel) -> dict[str, set[str]]:
+    regulators, clusters = np.array(model.regulators.regulons.names), model.clusters
+    return {
+        name: set(regulators[clusters.membership == number].tolist())
+        for number, name in enumerate(clusters.names)
+    }
+
+
+def _forerunner(members: Set[str], earlier: Mapping[str, Set[str]]) -> str | None:
+    """The earlier set that holds most of `members`, and has most of its own among them."""
+    for name, others in earlier.items():
+        if 2 * len(members & others) > max(len(members), len(others)):
+            return name
+    return None
