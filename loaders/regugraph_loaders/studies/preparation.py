@@ -24,8 +24,7 @@ Indices = NDArray[np.intp]
 FEWEST_READS = 10
 EXPRESSING_SHARE = 0.05
 ANCHOR_SHARE = 0.25
-FLOOR_QUANTILE = 0.1
-COUNT_FLOOR = 4.0
+FLOOR_QUANTILE = 0.25
 
 
 @dataclass(frozen=True)
@@ -144,15 +143,22 @@ def _with_rows(settings: Settings, links: pd.DataFrame) -> Preparation:
             "linear": "no value above zero",
         }
         note(f"Dropped {counted(lost, 'gene')} with {why.get(settings.scale, 'no values')}.")
-    floor = float(kept["mean"].quantile(FLOOR_QUANTILE)) if settings.scale == "linear" else 0.0
     return Preparation(
         settings,
         genes=tuple(genes),
         rows=tuple(kept["row"]),
         targets=targets,
         levels=kept["level"].to_numpy(np.float32),
-        floor=COUNT_FLOOR if settings.scale == "counts" else floor,
+        floor=_floor(settings.scale, kept["mean"].to_numpy(float)),
     )
+
+
+def _floor(scale: Scale, means: NDArray[np.float64]) -> float:
+    """The level below which a ratio is noise. Linear values have no unit, so it is relative."""
+    if scale == "linear":
+        # The quantile is an array's background; one in a million is 1 TPM.
+        return float(max(np.quantile(means, FLOOR_QUANTILE), means.sum() / 1e6))
+    return FEWEST_READS if scale == "counts" else 0
 
 
 def _anchors(means: Values) -> Values:

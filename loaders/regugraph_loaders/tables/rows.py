@@ -13,7 +13,7 @@ from regugraph_messages import RegugraphError, listing, note
 
 Row = list[str]
 
-MAX_ROWS = 5_000_000
+MAX_ROWS = 20_000_000
 MAX_COLUMNS = 1_000_000
 _INSPECTED_LINES = 60
 
