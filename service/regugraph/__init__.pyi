@@ -5,3 +5,5 @@ from .workflows.queries import query as query
 from .workflows.studies import load_study as load_study
 from .workflows.studies import load_contrast as load_contrast
 from .workflows.alterations import load_alterations as load_alterations
+from .workflows.pathways.fitting import pathways as pathways
+from .analytics.parallel import workers as workers

@@ -1,0 +1,1 @@
+"""Pathways, their association rules and the classifiers built on them."""

@@ -1,0 +1,1 @@
+"""Pathway analyses of a study: fitting, scoring, validating and showing them."""
