@@ -33,7 +33,8 @@ def genes_in_rows(matrix: Matrix, sheet: Sheet | None, known: Sequence[Container
     """
     if not matrix.samples:
         raise RegugraphError(
-            f"{matrix.source} has no column of values, only {listing(matrix.annotations.columns)}."
+            f"{matrix.source} has no column of values, only {listing(matrix.annotations.columns)}. "
+            "For the results of a test, use `regugraph load contrast`."
         )
     if _has_samples_in_rows(matrix, sheet, known):
         note(f"{matrix.source} has its samples in rows.")

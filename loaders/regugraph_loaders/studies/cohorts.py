@@ -40,6 +40,7 @@ class PreparedStudy:
     cohort: Cohort
     control: str | None
     preparation: Preparation | None
+    group_column: str | None = None
 
 
 def prepare_study(
@@ -66,7 +67,7 @@ def prepare_study(
             f"{raw.source} has too few samples for a study: only {listing(raw.samples)}. For one "
             "file a sample, give their folder; `regugraph add` puts a sample into a study."
         )
-    described = describe_samples(raw, sheet, group_column, control)
+    described, group_column = describe_samples(raw, sheet, group_column, control)
     if control is not None:
         control = find_group(sheet.source if sheet else raw.source, described["group"], control)
     links = link_genes(raw, probe_map, resolver, shared_probes=methylation)
@@ -81,7 +82,7 @@ def prepare_study(
     preparation = fit(raw.values, names, links, order, settings)
     selection = Selection.of(preparation.rows, names, np.arange(len(names)))
     cohort = _cohort(assay, preparation, selection, raw, described)
-    return PreparedStudy(cohort, control, preparation)
+    return PreparedStudy(cohort, control, preparation, group_column)
 
 
 def prepare_samples(
@@ -100,7 +101,7 @@ def prepare_samples(
     settings = preparation.settings
     if group_column and find_column(sheet.table if sheet else raw.sheet, group_column) is None:
         group_column = None
-    described = describe_samples(raw, sheet, group_column, None)
+    described, _ = describe_samples(raw, sheet, group_column, None)
     names = row_names(raw)
     selection = Selection.of(preparation.rows, names, np.arange(len(names)))
     if len(selection.found) < NEARLY_ALL * selection.size:

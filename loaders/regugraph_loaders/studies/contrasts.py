@@ -9,7 +9,7 @@ from regugraph_loaders.studies.formats.layout import find_layout
 from regugraph_loaders.studies.genes import link_genes, row_names
 from regugraph_loaders.studies.matrix import Matrix
 from regugraph_loaders.studies.probes import read_probes
-from regugraph_loaders.studies.vocabulary import GENE_NAMING, is_summary
+from regugraph_loaders.studies.vocabulary import FOLD_CHANGE_COLUMNS, GENE_NAMING, is_summary
 from regugraph_loaders.tables import Source, find_column, label, read_table, to_numbers
 from regugraph_messages import RegugraphError, counted, listing, note
 
@@ -20,14 +20,13 @@ FEWEST_GENES = 50
 HIGHEST_P_OF_A_CUT = 0.25
 
 _STATISTICS = ("stat", "t", "z", "statistic", "t_value", "z_score", "score")
-_FOLD_CHANGES = ("log2FoldChange", "logFC", "log2FC")
 _P_VALUES = ("pvalue", "P.Value", "p_val", "p")
 
 
 def read_contrast(source: Source, probes: Source | None, resolver: Resolver) -> pd.Series:
     """Each gene's signed statistic, sorted by gene; the mean where several rows are of one gene."""
     name = label(source)
-    expected = (*_STATISTICS, *_FOLD_CHANGES, *_P_VALUES, *GENE_NAMING)
+    expected = (*_STATISTICS, *FOLD_CHANGE_COLUMNS, *_P_VALUES, *GENE_NAMING)
     table = _without_bare_header(read_table(source, expected, headerless=("gene", "score")))
     if len(table) < FEWEST_GENES:
         raise RegugraphError(
@@ -70,7 +69,7 @@ def _statistic(name: str, table: pd.DataFrame, numeric: list[str]) -> Numbers:
     column = find_column(table, *_STATISTICS) or (
         numeric[0] if len(table.columns) == 2 and numeric else None
     )
-    changes = numbers(find_column(table, *_FOLD_CHANGES))
+    changes = numbers(find_column(table, *FOLD_CHANGE_COLUMNS))
     p = numbers(find_column(table, *_P_VALUES))
     statistic = numbers(column)
     if "column 3" in table and "score" in table:

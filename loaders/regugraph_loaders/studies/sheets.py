@@ -1,6 +1,7 @@
 """Sample sheets: reading one, matching it to a matrix by name, and finding its groups."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from regugraph_messages import RegugraphError, counted, listing, note, warn
 MAX_SHEET_COLUMNS = 2_000
 # "none" and "-" can be a treatment, or a receptor's status.
 _UNKNOWN = MISSING - {"none", "-"}
+# Not `patient` or `disease`, which are the names of groups as often as of columns.
+_HEADINGS = (*SAMPLE_COLUMNS, "id", "name", "group", "condition", "class", "patient id")
 _LABELS = ("group", "patient", "batch")
 _RESERVED = ("name", "key", "sample", "group", "pending_labels", "pending_in")
 
@@ -39,7 +42,6 @@ class Sheet:
 
 
 def read_sheet(source: Source) -> Sheet:
-    expected = (*SAMPLE_COLUMNS, *GROUP_COLUMNS, *PATIENT_COLUMNS)
     if isinstance(source, pd.DataFrame):
         return Sheet("The sheet", read_table(source))
     opening = first_line(source)
@@ -49,13 +51,13 @@ def read_sheet(source: Source) -> Sheet:
         return Sheet(label(source), geo.read_series_sheet(source))
     if cbioportal.CLINICAL.match(label(source)):
         return Sheet(label(source), cbioportal.read_clinical(Path(source)))
-    return Sheet(label(source), read_table(source, expected))
+    return Sheet(label(source), read_table(source, _HEADINGS))
 
 
 def describe_samples(
     matrix: Matrix, sheet: Sheet | None, group_column: str | None, control: str | None
-) -> pd.DataFrame:
-    """A row for each sample, in the matrix's order: `group`, then the sheet's other columns."""
+) -> tuple[pd.DataFrame, str | None]:
+    """A row for each sample, in the matrix's order, and the column that became its `group`."""
     own = matrix.sheet.set_axis(matrix.samples) if len(matrix.sheet.columns) else None
     if sheet is None:
         table = pd.DataFrame(index=matrix.samples) if own is None else own
@@ -74,7 +76,7 @@ def describe_samples(
         columns["patient"] = _one_spelling(table[patient])
     names = distinct_names([_property_name(column) for column in others])
     columns |= {name: _typed(name, table[c]) for name, c in zip(names, others, strict=True)}
-    return pd.DataFrame(columns, table.index.rename("sample"), dtype=object)
+    return pd.DataFrame(columns, table.index.rename("sample"), dtype=object), group
 
 
 def find_group(source: str, groups: pd.Series, control: str) -> str:
@@ -105,7 +107,7 @@ def respell(groups: pd.Series, known: Iterable[str]) -> pd.Series:
 
 
 def spelling_key(group: str) -> str:
-    return " ".join(group.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", group).casefold().split()).removesuffix(".")
 
 
 def _matched(matrix: Matrix, sheet: Sheet) -> pd.DataFrame:
@@ -145,6 +147,9 @@ def _naming_column(matrix: Matrix, sheet: Sheet) -> tuple[pd.DataFrame, str, dic
     if match_names(table.columns[:1], matrix.samples):  # there was no header
         header = ["sample", "group"] if len(table.columns) == 2 else ["sample"]
         table = as_table(header, [list(table.columns), *table.to_numpy().tolist()])
+    elif 2 * len(match_names(table.columns, matrix.samples)) > len(table.columns):
+        turned = table.T.reset_index().to_numpy().tolist()
+        table = as_table(turned[0], turned[1:])
     usual = find_column(table, *SAMPLE_COLUMNS) or table.columns[0]
     matches = {column: match_names(matrix.samples, table[column]) for column in table.columns}
     best = max(matches, key=lambda column: (len(matches[column]), column == usual))
@@ -192,12 +197,14 @@ def _likely_group_column(table: pd.DataFrame, control: str | None) -> str | None
     others = others.drop(columns=find_column(others, "batch") or [])
     if control:
         holding = [c for c in others if spelling_key(control) in set(map(spelling_key, others[c]))]
-        others = others[holding] if holding else others
+        if holding:
+            named = find_column(others[holding], *GROUP_COLUMNS)
+            return named or str(others[holding].nunique().idxmin())
     if column := find_column(others, *GROUP_COLUMNS):
         return column
     if len(others.columns) != 1:
         return None
-    repeats = not others.iloc[:, 0].is_unique
+    repeats = 1 < others.iloc[:, 0].nunique() < len(others)
     words = not others.iloc[:, 0].str.fullmatch(r"[\d.,]*").all()
     return str(others.columns[0]) if control or (repeats and words) else None
 

@@ -1,6 +1,7 @@
 """What people and tools call the columns and rows of a study's files. All names are folded."""
 
 import re
+from collections.abc import Sequence
 
 from regugraph_loaders.tables import fold
 
@@ -25,21 +26,23 @@ GROUP_COLUMNS = (
     "group", "condition", "class", "diagnosis", "diseasestate", "phenotype", "subtype", "disease",
 )  # fmt: skip
 PATIENT_COLUMNS = ("patient", "patientid", "individual", "subject", "subjectid", "donor", "donorid")
+FOLD_CHANGE_COLUMNS = ("log2foldchange", "logfc", "log2fc")
 
 GENE_NAMING = frozenset({*SYMBOL_COLUMNS, *ACCESSION_COLUMNS, *PROBE_COLUMNS, "feature", "rowname"})
 NAMING = GENE_NAMING | set(SAMPLE_COLUMNS)
 
 _ABOUT_GENES = {
     "description", "genetitle", "chr", "chrom", "chromosome", "start", "end", "stop", "strand",
-    "length", "genelength", "exonlength", "effectivelength", "width", "gc", "gccontent",
-    "position", "mapinfo", "genomiccoordinate", "gi", "eweight", "gweight", "index",
+    "length", "genelength", "exonlength", "effectivelength", "width", "gccontent",
+    "position", "mapinfo", "genomiccoordinate", "eweight", "gweight", "index",
 }  # fmt: skip
 _ABOUT_SAMPLES = {
     *GROUP_COLUMNS, *PATIENT_COLUMNS, "age", "sex", "gender", "batch", "time", "event", "stage",
     "grade", "label", "status", "purity",
 }  # fmt: skip
 _SUMMARIES = {"total", "totals", "grandtotal", "sum", "mean", "average", "median", "sd", "variance"}
-_STATISTIC = re.compile(r"detection|pval|^(padj|fdr|qvalue|basemean|aveexpr|log2?f(c|oldchange))$")
+_P_VALUE = re.compile(r"detection|pval(ue)?$|^(padj|fdr|qvalue)$")
+_OF_A_CONTRAST = {"t", "b", "f", "lr", "stat", "lfcse", "basemean", "aveexpr", "logcpm"}
 _COUNTER = re.compile(
     r"__|N_(unmapped|multimapping|noFeature|ambiguous)$"
     r"|(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)$"
@@ -51,7 +54,15 @@ def is_annotation(name: str) -> bool:
     """Whether a column of this name holds no measurements, even if it holds numbers."""
     folded = fold(name)
     known = (NAMING, _ABOUT_GENES, _ABOUT_SAMPLES, _SUMMARIES)
-    return any(folded in names for names in known) or bool(_STATISTIC.search(folded))
+    return any(folded in names for names in known) or bool(_P_VALUE.search(folded))
+
+
+def annotation_columns(header: Sequence[str]) -> list[int]:
+    """Beside a fold change, `t` and `B` are statistics; elsewhere they may be samples."""
+    folded = [fold(name) for name in header]
+    contrast = any(name in FOLD_CHANGE_COLUMNS for name in folded)
+    statistics = {*FOLD_CHANGE_COLUMNS, *_OF_A_CONTRAST} if contrast else set()
+    return [n for n, name in enumerate(folded) if name in statistics or is_annotation(name)]
 
 
 def is_summary(identifier: str) -> bool:

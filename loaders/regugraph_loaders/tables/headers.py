@@ -43,10 +43,12 @@ def read_table(
     head = list(islice(rows, HEAD_ROWS))
     if not head:
         raise RegugraphError(f"{label(source)} is empty.")
-    named = _named_row(head, expect)
-    start = _first_wide_row(head) if named is None else named
-    if named is None and headerless:
-        return as_table(list(headerless), chain(head[start:], rows))
+    first = _first_wide_row(head)
+    start, found = _named_row(head, expect)
+    # One name further down is no header of a file that may have none: TF and T are genes too.
+    if headerless and found < (1 if start == first else 2):
+        return as_table(list(headerless), chain(head[first:], rows))
+    start = start if found else first
     written, head = head[start], head[start + 1 :]
     short = bool(head) and all(len(row) == len(written) + 1 for row in head if not is_comment(row))
     header = ["", *written] if short else written
@@ -83,7 +85,8 @@ def is_comment(row: Row) -> bool:
     return row[0].startswith(("# ", "##", "```")) or (len(row) == 1 and row[0].startswith("#"))
 
 
-def _named_row(rows: list[Row], expect: Collection[str]) -> int | None:
+def _named_row(rows: list[Row], expect: Collection[str]) -> tuple[int, int]:
+    """The row with the most of the expected names, and their number."""
     wanted = {fold(name) for name in expect}
     narrowest = min(2, _usual_width(rows))
 
@@ -93,7 +96,7 @@ def _named_row(rows: list[Row], expect: Collection[str]) -> int | None:
         return found > 0, not row[0].startswith("#"), found
 
     best = max(range(len(rows)), key=merit)
-    return best if merit(best)[0] else None
+    return best, merit(best)[2]
 
 
 def _first_wide_row(rows: list[Row]) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace as with_fields
+from shlex import quote
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -9,8 +10,17 @@ import pandas as pd
 
 from regugraph.workflows.connection import connect
 from regugraph_cypher.graph import Graph
+from regugraph_cypher.knowledge import NETWORK, choose_loads, read_loads
 from regugraph_cypher.locks import study_lock
-from regugraph_cypher.studies import EXPRESSION, Cohort, Study, existing_study, find_assay
+from regugraph_cypher.runs import current_runs
+from regugraph_cypher.studies import (
+    EXPRESSION,
+    Cohort,
+    Study,
+    existing_study,
+    find_assay,
+    find_study,
+)
 from regugraph_loaders.downloads import find_resource, locate
 from regugraph_loaders.identifiers import Resolver, require_known_genes, stored_resolver
 from regugraph_loaders.studies import PreparedStudy, prepare_samples, prepare_study
@@ -80,7 +90,7 @@ def load_study(
         prepared = with_fields(prepared, control=control)
     if not demo:
         require_known_genes(graph, prepared.cohort.genes, raw.source)
-    origin = {"source": raw.source, "group_column": group_column}
+    origin = {"source": raw.source, "group_column": prepared.group_column}
     del raw
     return _store(graph, name, prepared, {"demo": demo, "contrast": False}, origin, replace)
 
@@ -102,7 +112,18 @@ def load_contrast(
     cohort = Cohort(EXPRESSION, statistic.index, samples, statistic.to_numpy(np.float32)[:, None])
     flags = {"demo": False, "contrast": True}
     prepared = PreparedStudy(cohort, None, None)
-    return _store(graph, name, prepared, flags, {"source": label(table)}, replace)
+    callable_now = bool(networks or read_loads(graph, NETWORK))
+    if callable_now:
+        choose_loads(graph, NETWORK, networks)
+    with study_lock(graph, name):
+        loaded = _store(graph, name, prepared, flags, {"source": label(table)}, replace)
+        if not callable_now:
+            note(f"For its regulators, load a network and run `regugraph subtype {quote(name)}`.")
+        elif networks or not current_runs(graph, find_study(graph, name)):
+            from regugraph.workflows.subtypes.fitting import subtype  # slow to import
+
+            subtype(name, networks=networks)
+    return loaded
 
 
 def read_new_samples(

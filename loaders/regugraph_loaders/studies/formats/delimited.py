@@ -20,6 +20,8 @@ from regugraph_loaders.tables.headers import distinct_names, is_comment
 from regugraph_loaders.tables.rows import check_shape, tidy, trimmed
 from regugraph_messages import RegugraphError
 
+_INSPECTED_CELLS = 2_000
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
 _FEATURE_COUNTS = ["geneid", "chr", "start", "end", "strand", "length"]
 _ALIGNMENT = re.compile(r"([._]?(Aligned|sortedByCoord|sorted|out|markdup))*\.(bam|sam|cram)$")
 
@@ -88,14 +90,26 @@ def _is_data(source: str, layout: Layout, row: Row) -> bool:
 
 def _values(source: str, layout: Layout, cells: pa.Array, starts: np.ndarray) -> Values:
     positions = starts[:, None] + np.array(layout.values, int)
+    texts = cells.take(positions.ravel())
     try:
-        numbers = to_numbers(cells.take(positions.ravel()), source)
+        _refuse_thousands_points(texts[:_INSPECTED_CELLS].to_pylist())
+        numbers = to_numbers(texts, source)
     except NotANumberError as error:
         row, column = divmod(error.position, len(layout.values))
         identifier = cells[int(starts[row]) + layout.identifier].as_py()
         where = f'{source}, row "{identifier}", column "{layout.header[layout.values[column]]}",'
         raise NotANumberError(where, error.text, error.position, error.cause) from None
     return as_values(numbers).reshape(positions.shape)
+
+
+def _refuse_thousands_points(cells: list[str]) -> None:
+    """Counts written as 987 and 1.234 would pass for numbers, with the largest the smallest."""
+    pointed = [n for n, cell in enumerate(cells) if "." in cell]
+    whole = [len(cell) for cell in cells if cell.isdigit()]
+    among_counts = len(whole) > len(cells) / 5 and max(whole) == 3
+    if among_counts and pointed and all(_THOUSANDS.fullmatch(cells[n]) for n in pointed):
+        cause = "may have a decimal or a thousands point: save the numbers without grouping"
+        raise NotANumberError("", cells[pointed[0]], pointed[0], cause)
 
 
 def _remarks(head: Head, layout: Layout) -> pd.DataFrame:

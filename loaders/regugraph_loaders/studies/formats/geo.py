@@ -175,7 +175,9 @@ def _dataset(source: str, dataset: Record, records: list[Record]) -> Matrix:
         members = subset.value("sample_id").split(",")
         subsets[subset.value("type")] |= dict.fromkeys(members, subset.value("description"))
     sheet = {kind: [of.get(name, "") for name in matrix.samples] for kind, of in subsets.items()}
-    return replace(matrix, sheet=pd.DataFrame(sheet, dtype=str))
+    # Where a probe has no gene, its IDENTIFIER is a GenBank accession.
+    genes = matrix.annotations.replace(r"^([A-Z]{1,2}_?\d{5,}|--.*)$", "", regex=True)
+    return replace(matrix, annotations=genes, sheet=pd.DataFrame(sheet, dtype=str))
 
 
 def _one_platform(source: str, samples: list[Record], wanted: str | None) -> str:

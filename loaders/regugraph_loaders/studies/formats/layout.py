@@ -3,9 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
-from regugraph_loaders.studies.vocabulary import NAMING, is_annotation
+from regugraph_loaders.studies.vocabulary import (
+    NAMING,
+    SAMPLE_COLUMNS,
+    SYMBOL_COLUMNS,
+    annotation_columns,
+    is_annotation,
+)
 from regugraph_loaders.tables import MISSING, Row, fold
 from regugraph_loaders.tables.headers import HEAD_ROWS, is_comment
 from regugraph_loaders.tables.rows import check_shape, tidy, trimmed
@@ -41,34 +47,26 @@ def read_head(source: str, rows: Iterator[Row]) -> Head:
     if not head:
         raise RegugraphError(f"{source} is empty.")
     width = max(len(trimmed(row)) for row in head[-5:])
-    first = next((n for n, row in enumerate(head) if _holds_values(row, width)), None)
-    if first is None:
-        raise RegugraphError(
-            f"{source} has no rows of numbers. A matrix has a row for each gene and a column for "
-            "each sample, or the other way round."
-        )
-    if not head[first][0] or fold(head[first][0]) in NAMING:
-        first += not _has_named_header(head[:first], width)  # samples called 1, 2, 3
-    body = head[first:]
-    above = [row for row in head[:first] if len(trimmed(row)) >= max(width - 1, width / 2)]
-    if not above or not body:
-        lacking = "header that names every column" if body else "rows of numbers"
-        raise RegugraphError(f'{source} has no {lacking}. It starts with "{head[0][0][:40]}".')
-    header = max(reversed(above), key=lambda row: (not is_comment(row), len(set(row) - {""})))
-    remarks = [row for row in above if row is not header and not is_comment(row)]
-    return Head(_aligned(source, trimmed(header), body), remarks, body)
+    at = _header_position(source, head, width)
+    above = [row for row in head[:at] if len(trimmed(row)) >= width and not is_comment(row)]
+    below = list(takewhile(_is_remark, head[at + 1 :]))
+    body = head[at + 1 + len(below) :]
+    if not body:
+        raise RegugraphError(f"{source} has a header and no rows of numbers.")
+    return Head(_aligned(source, trimmed(head[at]), body), above + below, body)
 
 
 def find_layout(header: Row, body: Sequence[Row], source: str) -> Layout:
     """Columns of text, and those with an annotation's name, hold no values."""
     columns = [[row[n] for row in body if n < len(row) and row[n]] for n in range(len(header))]
     text = [n for n, cells in enumerate(columns) if _is_text(cells)]
-    labels = sorted({*text, *(n for n, name in enumerate(header) if is_annotation(name))})
+    labels = sorted({*text, *annotation_columns(header)})
     identifier = _identifier_column(header, columns[0], text)
     if identifier is None:
         raise RegugraphError(
             f'{source} has no column of genes: its first, "{header[0]}", holds values.'
         )
+    _refuse_other_tables(source, header, text)
     others = [n for n in labels if n != identifier]
     taken = {identifier, *others}
     # A first column with no name that does not identify the rows is a running number.
@@ -76,6 +74,16 @@ def find_layout(header: Row, body: Sequence[Row], source: str) -> Layout:
     if nameless := [n + 1 for n in values if not header[n]]:
         raise RegugraphError(f"Column {nameless[0]} of {source} has values and no name.")
     return Layout(header, identifier, others, values)
+
+
+def _refuse_other_tables(source: str, header: Row, text: list[int]) -> None:
+    names = {fold(header[n]) for n in text}
+    if names & {*SAMPLE_COLUMNS, "tumorsamplebarcode"} and names & set(SYMBOL_COLUMNS):
+        raise RegugraphError(
+            f"{source} has a row for each pair of a gene and a sample, and a matrix has a column "
+            "for each sample. Pivot it; or, for mutations and copy numbers, use "
+            "`regugraph load alterations`."
+        )
 
 
 def _first_rows(source: str, rows: Iterator[Row]) -> list[Row]:
@@ -88,16 +96,43 @@ def _first_rows(source: str, rows: Iterator[Row]) -> list[Row]:
     return head
 
 
+def _header_position(source: str, head: list[Row], width: int) -> int:
+    """Of the wide rows above the numbers, the one with the most different names."""
+    wide = [n for n, row in enumerate(head) if 2 * len(trimmed(row)) >= width]
+    first = next((n for n in wide if _holds_values(head[n], width)), None)
+    if first is None:
+        raise RegugraphError(
+            f"{source} has no rows of numbers. A matrix has a row for each gene and a column for "
+            "each sample, or the other way round."
+        )
+    above = [n for n in wide if n < first and len(trimmed(head[n])) >= width - 1]
+    if not head[first][0] or fold(head[first][0]) in NAMING:
+        above = [first, *above]  # the samples are called 1, 2, 3
+    if not above:
+        raise RegugraphError(
+            f'{source} has no header that names every column above the row of "{head[first][0]}".'
+        )
+
+    def merit(n: int) -> tuple[bool, bool, int, int]:
+        names = set(head[n][1:]) - {""}
+        distinct = 2 * len(names) >= width - 1
+        return distinct and not is_comment(head[n]), n < first, len(names), n
+
+    return max(above, key=merit)
+
+
+def _has_numbers(row: Row) -> bool:
+    return any(map(_NUMBER_LIKE.fullmatch, row[1:]))
+
+
 def _holds_values(row: Row, width: int) -> bool:
-    numbers = sum(1 for cell in row[1:] if _NUMBER_LIKE.fullmatch(cell))
-    blanks = sum(1 for cell in row[1:width] if cell.casefold() in MISSING)
-    if is_comment(row) or len(row) < width - 1 or (fold(row[0]) in NAMING and numbers < width / 2):
-        return False
-    return numbers > 0 or (blanks == width - 1 and any(cell.isalpha() for cell in row[1:]))
+    return 2 * len(trimmed(row)) > width and _has_numbers(row) and not is_comment(row)
 
 
-def _has_named_header(rows: list[Row], width: int) -> bool:
-    return any(len(set(trimmed(row))) >= width for row in rows)
+def _is_remark(row: Row) -> bool:
+    """A gene whose values are all missing is none."""
+    has_text = any(cell.casefold() not in MISSING for cell in row[1:])
+    return not _has_numbers(row) and (has_text or not row[0])
 
 
 def _aligned(source: str, header: Row, body: list[Row]) -> Row:

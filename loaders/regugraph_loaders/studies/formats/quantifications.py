@@ -26,15 +26,11 @@ STRANDED_SHARE = 0.8
 
 def is_quantification(first: Row) -> bool:
     """Whether a file's first row is that of STAR, Salmon or RSEM, or HTSeq's first count."""
-    return (
-        first[0] == "N_unmapped"
-        or not {"numreads", "expectedcount", "estcounts"}.isdisjoint(map(fold, first))
-        or (
-            len(first) == 2
-            and bool(re.fullmatch(r"[\w.-]+\t\d+", "\t".join(first)))
-            and fold(first[0]) not in GENE_NAMING
-        )
-    )
+    names = [fold(cell) for cell in first]
+    if len(first) == 2:
+        bare_count = first[1].isdigit() and first[0] != "" and names[0] not in GENE_NAMING
+        return bare_count or names[1] in ("count", "counts")
+    return first[0] == "N_unmapped" or not {"numreads", "expectedcount"}.isdisjoint(names)
 
 
 def read_folder(folder: Path) -> Matrix:
