@@ -16,6 +16,7 @@ from regugraph.analytics.regulators.snea import snea
 
 BEST = 100
 LEVEL = 0.05
+COLUMNS = ("column", "regulator", "rank", "score", "p", "q")
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,17 @@ class RegulatorModel:
         return p
 
 
+@dataclass(frozen=True)
+class Calls:
+    """`best` has a row for each call, and names its sample by its `column` among the scores.
+
+    `significant` counts each sample's regulators with q < 0.05, and is NaN where there is no q.
+    """
+
+    best: pd.DataFrame
+    significant: Vector
+
+
 def fit_regulators(
     values: Matrix, regulons: Regulons, *, patients: Indices, controls: Indices, method: str
 ) -> RegulatorModel:
@@ -75,36 +87,26 @@ def contrast_model(regulons: Regulons, method: str) -> RegulatorModel:
     return RegulatorModel(method, regulons, None, no_controls)
 
 
-def best_calls(
+def call_regulators(
     model: RegulatorModel, scores: Matrix, held_out: Mask | None = None, top: int | None = BEST
-) -> pd.DataFrame:
-    """Column (of `scores`), regulator, rank, score, p and q of each sample's `top` regulators.
+) -> Calls:
+    """Each sample's `top` regulators, by the size of their score; SNEA's must have p < 0.05.
 
-    They are ranked by the size of their score; SNEA keeps only those with p < 0.05. With no `top`,
-    every regulator that has a score is listed. q is corrected over all of a sample's regulators.
+    With no `top`, every regulator that has a score. q is corrected over all of a sample's.
     """
     marks = np.zeros(scores.shape[1], bool) if held_out is None else held_out
-    columns = np.arange(scores.shape[1])
-    parts = [_ranked(model, scores, marks, some[0], top) for some in blocks(columns[None])]
-    return pd.concat(parts, ignore_index=True)
+    best, significant = [], []
+    for [columns] in blocks(np.arange(scores.shape[1])[None]):
+        block = scores[:, columns]
+        p = model.p_values(block, marks[columns])
+        q = benjamini_hochberg(p)
+        kept = p < LEVEL if top and model.method == "published" else ~np.isnan(block)
+        order = np.argsort(-abs(block.T), axis=1, kind="stable")[:, :top]
+        sample, rank = np.nonzero(np.take_along_axis(kept.T, order, axis=1))
+        cell = order[sample, rank], sample
+        best.append((columns[sample], cell[0], rank + 1, block[cell], p[cell], q[cell]))
+        significant.append(np.where(np.isnan(q).all(axis=0), np.nan, (q < LEVEL).sum(axis=0)))
 
-
-def _ranked(
-    model: RegulatorModel, scores: Matrix, held_out: Mask, columns: Indices, top: int | None
-) -> pd.DataFrame:
-    scores = scores[:, columns]
-    p = model.p_values(scores, held_out[columns])
-    kept = p < LEVEL if top and model.method == "published" else ~np.isnan(scores)
-    order = np.argsort(-abs(scores.T), axis=1, kind="stable")[:, :top]
-    sample, rank = np.nonzero(np.take_along_axis(kept.T, order, axis=1))
-    cell = order[sample, rank], sample
-    return pd.DataFrame(
-        {
-            "column": columns[sample],
-            "regulator": pd.Categorical.from_codes(cell[0], model.regulons.names),
-            "rank": rank + 1,
-            "score": scores[cell],
-            "p": p[cell],
-            "q": benjamini_hochberg(p)[cell],
-        }
-    )
+    table = pd.DataFrame(dict(zip(COLUMNS, map(np.hstack, zip(*best, strict=True)), strict=True)))
+    table["regulator"] = pd.Categorical.from_codes(table["regulator"], model.regulons.names)
+    return Calls(table, np.hstack(significant))

@@ -4,11 +4,18 @@ import numpy as np
 
 from regugraph.analytics.arrays import Indices, Matrix
 from regugraph.analytics.regulators.calls import fit_regulators
-from regugraph.analytics.regulators.profiles import gene_means, gene_variances, standardise
+from regugraph.analytics.regulators.profiles import gene_means, gene_variances
 from regugraph.analytics.regulators.regulons import Regulons
-from regugraph.analytics.subtypes.model import CLUSTERINGS, Fit, uncut, with_subtypes
-from regugraph.analytics.subtypes.partition import Components, Correlation, ward_partition
-from regugraph.analytics.subtypes.ward import best_silhouette, correlation_coordinates, ward_tree
+from regugraph.analytics.subtypes.model import (
+    CLUSTERINGS,
+    Fit,
+    SubtypeModel,
+    space_of,
+    uncut,
+    with_subtypes,
+)
+from regugraph.analytics.subtypes.partition import ward_partition
+from regugraph.analytics.subtypes.ward import best_silhouette, ward_tree
 from regugraph_messages import RegugraphError, counted
 
 FEWEST_GROUPS = 3
@@ -40,8 +47,8 @@ def fit_groups(
     clusters = CLUSTERINGS[method](regulators, averages if published else log_ratios)
     found = uncut(regulators, clusters, log_ratios, seed=0)
 
-    activities = clusters.measure.activities(regulons, averages)
-    space = Correlation() if published else Components.of(found.activities)
+    activities = found.model.activities(averages)
+    space = space_of(found.model, found.activities)
     if k is None:
         points = space.points(activities)
         k = best_silhouette(ward_tree(points), points, "sqeuclidean", range(2, count))
@@ -55,17 +62,12 @@ def group_means(profiles: Matrix, diagnoses: Indices) -> Matrix:
     return np.array([gene_means(profiles[:, diagnoses == group]) for group in groups]).T
 
 
-def expression_tree(values: Matrix, diagnoses: Indices) -> Matrix:
-    """Ward on 1 - r between the groups' mean expression: the paper's point of comparison."""
-    return ward_tree(correlation_coordinates(group_means(standardise(values), diagnoses)))
-
-
-def steady_share(control_ratios: Matrix, found: Fit) -> float | None:
+def steady_share(model: SubtypeModel, controls: Matrix) -> float | None:
     """The share of genes that vary less within the controls than across the patients.
 
     It is the paper's check that the controls are alike enough to be averaged.
     """
-    excess = found.model.likeness.variances - gene_variances(control_ratios)
+    excess = model.likeness.variances - gene_variances(model.regulators.log_ratios(controls))
     known = excess[~np.isnan(excess)]
     return float((known > 0).mean()) if len(known) else None
 

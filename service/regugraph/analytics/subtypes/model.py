@@ -16,6 +16,7 @@ from regugraph.analytics.subtypes.partition import (
     Components,
     Correlation,
     Partition,
+    Space,
     mixture_partition,
     ward_partition,
 )
@@ -56,6 +57,18 @@ class SubtypeModel:
     def k(self) -> int:
         """0 where there are no clear subtypes."""
         return len(self.subtypes)
+
+    def members(self) -> dict[str, set[str]]:
+        """Each cluster's regulators."""
+        regulators = np.array(self.regulators.regulons.names)
+        return {
+            name: set(regulators[self.clusters.membership == number].tolist())
+            for number, name in enumerate(self.clusters.names)
+        }
+
+    def activities(self, log_ratios: Matrix) -> Matrix:
+        """Clusters x samples."""
+        return self.clusters.measure.activities(self.regulators.regulons, log_ratios)
 
 
 @dataclass(frozen=True)
@@ -113,13 +126,9 @@ def fit(
 
 def uncut(regulators: RegulatorModel, clusters: Clusters, log_ratios: Matrix, seed: int) -> Fit:
     """The fit of these patients before any subtypes are drawn."""
-    likeness = Likeness.of(log_ratios)
-    return Fit(
-        SubtypeModel(regulators, clusters, likeness, seed),
-        clusters.measure.activities(regulators.regulons, log_ratios),
-        likeness.own_distances(log_ratios),
-        np.full(log_ratios.shape[1], NO_SUBTYPE),
-    )
+    model = SubtypeModel(regulators, clusters, Likeness.of(log_ratios), seed)
+    distances = model.likeness.own_distances(log_ratios)
+    return Fit(model, model.activities(log_ratios), distances, np.full(len(distances), NO_SUBTYPE))
 
 
 def cut(found: Fit, k: int) -> Fit:
@@ -134,6 +143,11 @@ def split(model: SubtypeModel, activities: Matrix, k: int) -> tuple[Partition, I
     return mixture_partition(activities, k, model.seed)
 
 
+def space_of(model: SubtypeModel, activities: Matrix) -> Space:
+    """Where the model's method measures distances between patients with these activities."""
+    return Correlation() if model.regulators.method == "published" else Components.of(activities)
+
+
 def with_subtypes(found: Fit, partition: Partition, labels: Indices) -> Fit:
     names = tuple(f"S{number + 1}" for number in range(len(partition.centres)))
     subtyping = Subtyping(names, partition, distance_limits(found.distances, labels))
@@ -145,7 +159,7 @@ def score(model: SubtypeModel, values: Matrix) -> Scores:
     activities, distances = [], []
     for block in blocks(values):
         log_ratios = model.regulators.log_ratios(block)
-        activities.append(model.clusters.measure.activities(model.regulators.regulons, log_ratios))
+        activities.append(model.activities(log_ratios))
         distances.append(model.likeness.distances(log_ratios))
     return _placed(model, np.hstack(activities), np.hstack(distances))
 

@@ -41,24 +41,16 @@ def keep_cluster_names(found: Fit, earlier: SubtypeModel) -> Fit:
     A name is kept only while it is true: its regulators are still members, and still rise with
     the cluster's activity.
     """
-    clusters, before = found.model.clusters, _members(earlier)
+    clusters, before = found.model.clusters, earlier.members()
     rising = np.array(found.model.regulators.regulons.names)[clusters.scores > 0]
     names = []
-    for name, members in _members(found.model).items():
+    for name, members in found.model.members().items():
         old = _forerunner(members, before)
         true = old and set(old.split(NAME_SEPARATOR)) <= members.intersection(rising)
         names.append(old if old and true else name)
     return replace(
         found, model=replace(found.model, clusters=replace(clusters, names=tuple(names)))
     )
-
-
-def _members(model: SubtypeModel) -> dict[str, set[str]]:
-    regulators, clusters = np.array(model.regulators.regulons.names), model.clusters
-    return {
-        name: set(regulators[clusters.membership == number].tolist())
-        for number, name in enumerate(clusters.names)
-    }
 
 
 def _forerunner(members: Set[str], earlier: Mapping[str, Set[str]]) -> str | None:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from regugraph.analytics.arrays import Matrix
-from regugraph.analytics.regulators.calls import RegulatorModel, best_calls
+from regugraph.analytics.regulators.calls import RegulatorModel, call_regulators
 from regugraph.analytics.regulators.signed import signed_scores
 from regugraph.analytics.subtypes.clusters import (
     MOST_CLUSTERS,
@@ -23,7 +23,7 @@ FEWEST_CLUSTERS = 3  # over two activities, Pearson's r between samples is alway
 def cluster_by_targets(model: RegulatorModel, log_ratios: Matrix) -> Clusters:
     """Ward on the Jaccard distance between the regulators that are in any sample's best hundred."""
     regulons = model.regulons
-    best = best_calls(model, model.scores(log_ratios))
+    best = call_regulators(model, model.scores(log_ratios)).best
     called = np.flatnonzero(np.isin(regulons.names, best["regulator"].unique()))
     if len(called) <= FEWEST_CLUSTERS:
         raise RegugraphError(

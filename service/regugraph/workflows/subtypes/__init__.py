@@ -1,0 +1,1 @@
+"""Subtype analyses: fitting them, scoring further samples, and reading their tables."""
