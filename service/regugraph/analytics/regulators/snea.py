@@ -25,13 +25,14 @@ def snea(regulons: Regulons, log_ratios: Matrix) -> Matrix:
     def test_block(block: Matrix) -> Matrix:
         samples = block.T.take(targeted, axis=1)
         present = ~np.isnan(samples)
-        rankings = [_rank(sample, copies, regulators_of) for sample in samples]
-        ranks, ties = (np.array(rows).T for rows in zip(*rankings, strict=True))
+        ranks, ties = np.empty(samples.shape), np.empty((len(samples), len(regulons.names)))
+        for row, sample in enumerate(samples):
+            ranks[row], ties[row] = _rank(sample, copies, regulators_of)
         return _standard_score(
-            u=members @ ranks,
+            u=members @ ranks.T,
             targets=weight_present(members, present.T),
             background=np.where(present, copies, 0).sum(axis=1),
-            ties=ties + weight_present(own_ties, present.T),
+            ties=ties.T + weight_present(own_ties, present.T),
         )
 
     return by_block(test_block, log_ratios)
