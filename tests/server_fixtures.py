@@ -6,7 +6,8 @@ from pathlib import Path
 import neo4j
 import pytest
 
-from regugraph.server.local import Address, LocalServer
+from regugraph.server.address import Address
+from regugraph.server.local import LocalServer
 
 MARK = "made-by-tests"
 MARK_CONSTRAINT = "made_by_tests"

@@ -1,38 +1,41 @@
-"""Bring up the server of a folder: its password, its ports and its configuration."""
+"""Bring up the server of a folder, as far as its first answered query."""
 
-import secrets
 import shutil
 import socket
 from contextlib import ExitStack
 from pathlib import Path
 
+from regugraph.server import health, store
+from regugraph.server.address import HOST, Status
 from regugraph.server.java import Neo4j, Neo4jFailedError
-from regugraph.server.settings import HOST, server_settings, write_settings
-from regugraph_messages import RegugraphError, warn
+from regugraph.server.processes import shut_down
+from regugraph.server.settings import server_settings, write_settings
+from regugraph_messages import RegugraphError
 
 PORT_ATTEMPTS = 3
 
 
-def launch(neo4j: Neo4j, password_file: Path, ports: tuple[int, int]) -> tuple[int, int, int]:
-    """Start the server, on `ports` if they are free. Returns its pid, Bolt port and HTTP port."""
+def launch(neo4j: Neo4j, password_file: Path, last: Status) -> Status:
+    """Start the server. It keeps its last ports if they are free, so that bookmarks still work."""
     for _ in range(PORT_ATTEMPTS):
-        bolt, http = free_ports(ports)
-        write_settings(neo4j.folder, server_settings(bolt, http))
+        bolt, http = free_ports(last.bolt_port, last.http_port)
         try:
-            ensure_password(neo4j, password_file)
-            return neo4j.start(), bolt, http
+            with store.starting(neo4j.folder):
+                return _start(neo4j, password_file, bolt, http)
         except Neo4jFailedError as error:
             cause = str(error)
         # Another program can take a port in the seconds before Neo4j binds it.
-        if "already in use" not in cause:
+        if free_ports(bolt, http) == [bolt, http]:
             break
+    free = shutil.disk_usage(neo4j.folder).free // 10**6
     raise RegugraphError(
-        f"The local Neo4j server did not start: {cause}. Its logs are in {neo4j.folder}. "
-        "Mend that and run the command again, or set NEO4J_URI to use another server."
+        f"The local Neo4j server did not start: {cause}. Its files and logs are in {neo4j.folder}, "
+        f"on a disk with {free:,} MB free. Mend the cause and run the command again; if the files "
+        "are damaged, `regugraph db restore` replaces them from a backup."
     )
 
 
-def free_ports(preferred: tuple[int, ...]) -> list[int]:
+def free_ports(*preferred: int) -> list[int]:
     """A free port for each of `preferred`: that one if possible. 0 prefers none."""
     with ExitStack() as listeners:
         return [listeners.enter_context(_listen(port)).getsockname()[1] for port in preferred]
@@ -45,19 +48,14 @@ def _listen(port: int) -> socket.socket:
         return socket.create_server((HOST, 0))
 
 
-def ensure_password(neo4j: Neo4j, password_file: Path) -> None:
-    """Give a new server, or one whose password file is lost, a random password."""
-    data = neo4j.folder / "data"
-    if password_file.exists() and (data / "dbms" / "auth.ini").exists():
-        return
-    if (data / "databases" / "neo4j").exists():
-        warn(f"The local server's password was lost. A new one is in {password_file}.")
-    password_file.unlink(missing_ok=True)
-    # The system database holds the accounts and none of the graph. Neo4j makes it anew.
-    for accounts in (data / "databases" / "system", data / "transactions" / "system"):
-        shutil.rmtree(accounts, ignore_errors=True)
-    draft = password_file.with_suffix(".new")
-    draft.touch(mode=0o600)
-    draft.write_text(secrets.token_hex(16))
-    neo4j.admin("dbms", "set-initial-password", f"@{draft}")  # "@" keeps it out of `ps`.
-    draft.replace(password_file)
+def _start(neo4j: Neo4j, password_file: Path, bolt: int, http: int) -> Status:
+    write_settings(neo4j.folder, server_settings(bolt, http))
+    try:
+        store.ensure_password(neo4j, password_file)
+        status = Status(neo4j.start(bolt, http), bolt, http)
+        if cause := health.breakdown(status.address(password_file.read_text().strip())):
+            raise Neo4jFailedError(cause)
+    except BaseException:
+        shut_down(neo4j.folder)
+        raise
+    return status

@@ -7,14 +7,12 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
-from regugraph.server.processes import serves, shut_down
-from regugraph.server.settings import HOST
-from regugraph_messages import RegugraphError, note
-
-USERNAME = "neo4j"
+from regugraph.server.address import Address, Status
+from regugraph.server.processes import shut_down, works_in
+from regugraph_messages import RegugraphError, note, warn
 
 
 def default_home() -> Path:
@@ -24,37 +22,6 @@ def default_home() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("regugraph", appauthor=False)
-
-
-@dataclass(frozen=True)
-class Address:
-    """How to reach a running server."""
-
-    uri: str
-    username: str
-    password: str = field(repr=False)
-    browser_url: str
-
-
-@dataclass(frozen=True)
-class Status:
-    """A server's process, if it runs, and the ports that it has or last had."""
-
-    pid: int | None = None
-    bolt_port: int = 0
-    http_port: int = 0
-
-    @property
-    def running(self) -> bool:
-        return self.pid is not None
-
-    @property
-    def uri(self) -> str:
-        return f"bolt://{HOST}:{self.bolt_port}"
-
-    @property
-    def browser_url(self) -> str:
-        return f"http://{HOST}:{self.http_port}/browser/"
 
 
 class LocalServer:
@@ -72,27 +39,52 @@ class LocalServer:
             status = Status(**json.loads(self._status_file.read_bytes()))
         except (OSError, ValueError):
             return Status()
-        alive = status.pid is not None and serves(status.pid, self.folder)
+        alive = status.pid is not None and works_in(status.pid, self.folder)
         return status if alive else replace(status, pid=None)
+
+    def address(self) -> Address | None:
+        """None if the server is not running, or if its password is lost."""
+        status = self.status()
+        password = self.password_file.read_text().strip() if self.password_file.exists() else ""
+        return status.address(password) if status.running and password else None
 
     def ensure_running(self) -> Address:
         """The server's address, after starting it if need be."""
-        if address := self._address():
+        if address := self.address():
             return address
         with self.locked():
             # Another command may have started it while this one waited for the lock.
-            return self._address() or self._start()
+            return self.address() or self._start()
+
+    def recover(self) -> None:
+        """After a failed query: restart a database that has broken down, or say what to do."""
+        from regugraph.server import health
+
+        with self.locked():
+            address = self.ensure_running()
+            if health.refuses_password(address):
+                raise RegugraphError(
+                    f"The local Neo4j server refused the password in {self.password_file}. If you "
+                    "changed the password, write the new one there. Otherwise delete that file: "
+                    "the next command sets a new password, and keeps the graph."
+                )
+            if cause := health.breakdown(address):
+                warn(f"The local Neo4j server broke down ({cause}), so it is restarted.")
+                self._start()
 
     def stop(self) -> bool:
         """Stop the server. False if it was not running."""
+        if not self.folder.exists():
+            return shut_down(self.folder)
         with self.locked():
+            # Recorded first, so that other commands wait for the lock and start it afresh.
             if (status := self.status()).running:
-                self._status_file.write_text(json.dumps(asdict(replace(status, pid=None))))
+                self._record(replace(status, pid=None))
             return shut_down(self.folder)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep every other command from starting or stopping the server."""
+        """Keep every other command from starting or stopping the server. It may be nested."""
         from filelock import FileLock
 
         try:
@@ -102,16 +94,10 @@ class LocalServer:
                 yield
         except OSError as error:
             raise RegugraphError(
-                f"Cannot write {error.filename or self.folder}: {error.strerror}. Mend that and "
-                "run the command again, or set REGUGRAPH_HOME to another folder."
+                f"The local Neo4j server cannot use {error.filename or self.folder}: "
+                f"{error.strerror}. Mend that and run the command again, or set REGUGRAPH_HOME to "
+                "another folder."
             ) from error
-
-    def _address(self) -> Address | None:
-        status = self.status()
-        if not (status.running and self.password_file.exists()):
-            return None
-        password = self.password_file.read_text().strip()
-        return Address(status.uri, USERNAME, password, status.browser_url)
 
     def _start(self) -> Address:
         from regugraph.server import jars
@@ -119,10 +105,15 @@ class LocalServer:
         from regugraph.server.launch import launch
 
         self.stop()
-        last = self.status()
         neo4j = Neo4j(jars.installed(), self.folder)
         note("Starting the local Neo4j server. It stays up until `regugraph db stop`.")
-        status = Status(*launch(neo4j, self.password_file, (last.bolt_port, last.http_port)))
-        self._status_file.write_text(json.dumps(asdict(status)))
-        password = self.password_file.read_text().strip()
-        return Address(status.uri, USERNAME, password, status.browser_url)
+        status = launch(neo4j, self.password_file, self.status())
+        self._record(status)
+        return status.address(self.password_file.read_text().strip())
+
+    def _record(self, status: Status) -> None:
+        # Overwritten in place and at one length, which needs no new block on a full disk.
+        self._status_file.touch()
+        with self._status_file.open("r+") as file:
+            file.write(json.dumps(asdict(status)).ljust(80))
+            file.truncate()

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import psutil
 
+MARK = "home-dir="
 STOP_TIMEOUT = 120  # Seconds for the last checkpoint; a killed server recovers at its next start.
 
 # Windows has no SIGTERM. Java shuts down cleanly on Ctrl-C, sent from inside its own console.
@@ -24,21 +25,20 @@ if windll.kernel32.AttachConsole(int(sys.argv[1])):
 """
 
 
-def home_option(folder: Path) -> str:
-    return f"--home-dir={folder}"
-
-
-def serves(pid: int, folder: Path) -> bool:
-    """Whether `pid` is a live server of `folder`."""
+def works_in(pid: int, folder: Path) -> bool:
+    """Whether `pid` is a live Neo4j program whose home is `folder`, or is inside it."""
     try:
-        return home_option(folder) in psutil.Process(pid).cmdline()
+        command = psutil.Process(pid).cmdline()
     except psutil.Error:
         return False
+    homes = (argument.partition(MARK)[2] for argument in command if MARK in argument)
+    is_neo4j = any(argument.startswith("org.neo4j.") for argument in command)
+    return is_neo4j and any(Path(home).is_relative_to(folder) for home in homes)
 
 
 def shut_down(folder: Path) -> bool:
-    """End the server of `folder`, even one whose start was cut short. False if there was none."""
-    pids = [pid for pid in psutil.pids() if serves(pid, folder)]
+    """End the server of `folder`, and whatever a killed command left. False if nothing ran."""
+    pids = [pid for pid in psutil.pids() if works_in(pid, folder)]
     for pid in pids:
         with suppress(psutil.NoSuchProcess):
             _end(psutil.Process(pid))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-HOST = "127.0.0.1"
+from regugraph.server.address import HOST
 
 
 def server_settings(bolt_port: int, http_port: int) -> dict[str, str]:
