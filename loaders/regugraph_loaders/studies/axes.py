@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from regugraph_loaders.studies.matrix import Matrix
+from regugraph_loaders.studies.matrix import Matrix, spread
 from regugraph_loaders.studies.names import match_names
 from regugraph_loaders.studies.sheets import Sheet
 from regugraph_loaders.studies.vocabulary import (
@@ -23,7 +23,6 @@ from regugraph_messages import RegugraphError, counted, listing, note, warn
 
 _ENSEMBL = re.compile(r"ENS[A-Z]*G\d{11}")
 _EVERYDAY_GENES = {"ACTB", "GAPDH", "TP53", "MYC", "EGFR", "B2M", "STAT1", "JUN", "VIM", "A2M"}
-_INSPECTED = 2_000
 
 
 def genes_in_rows(matrix: Matrix, sheet: Sheet | None, known: Sequence[Container[str]]) -> Matrix:
@@ -70,12 +69,8 @@ def _has_samples_in_rows(
     return named_so or len(columns) > max(1_000, 10 * len(rows))
 
 
-def _spread(names: list[str]) -> list[str]:
-    return names[:: 1 + len(names) // _INSPECTED]
-
-
 def _share_among(names: list[str], cells: set[str]) -> float:
-    return len(match_names(_spread(names), cells)) / max(1, len(_spread(names)))
+    return len(match_names(spread(names), cells)) / max(1, len(spread(names)))
 
 
 def _share_of_genes(names: list[str], known: Sequence[Container[str]]) -> float:
@@ -85,7 +80,7 @@ def _share_of_genes(names: list[str], known: Sequence[Container[str]]) -> float:
 
     # Samples called 1, 2, 3 are Entrez ids too, so a short side of numbers is no evidence.
     counts_numbers = len(names) > 500
-    genes = [is_gene(name) and (counts_numbers or not name.isdigit()) for name in _spread(names)]
+    genes = [is_gene(name) and (counts_numbers or not name.isdigit()) for name in spread(names)]
     return sum(genes) / max(1, len(genes))
 
 
@@ -127,7 +122,8 @@ def _finite(matrix: Matrix) -> Matrix:
 
 
 def _without_empty_samples(matrix: Matrix) -> Matrix:
-    filled = ((matrix.values > 0) | (matrix.values < 0)).any(axis=0)
+    values = matrix.values
+    filled = (np.fmax.reduce(values, initial=0) > 0) | (np.fmin.reduce(values, initial=0) < 0)
     if not filled.any():
         raise RegugraphError(f"{matrix.source} has no values, or only zeros.")
     if filled.all():

@@ -70,7 +70,8 @@ def prepare_study(
     described, group_column = describe_samples(raw, sheet, group_column, control)
     if control is not None:
         control = find_group(sheet.source if sheet else raw.source, described["group"], control)
-    links = link_genes(raw, probe_map, resolver, shared_probes=methylation)
+    names = row_names(raw)
+    links = link_genes(raw, names, probe_map, resolver, shared_probes=methylation)
     traits = Traits.of(raw.values)
     settings = Settings(
         choose_scale(raw, traits, scale, methylation),
@@ -78,8 +79,7 @@ def prepare_study(
         methylation,
         Extent.of(traits),
     )
-    names, order = row_names(raw), described.index.argsort()
-    preparation = fit(raw.values, names, links, order, settings)
+    preparation = fit(raw.values, names, links, described.index.argsort(), settings)
     selection = Selection.of(preparation.rows, names, np.arange(len(names)))
     cohort = _cohort(assay, preparation, selection, raw, described)
     return PreparedStudy(cohort, control, preparation, group_column)
@@ -135,7 +135,9 @@ def _by_gene(
     """For a file with other identifiers: a row that it lacks is stood in for by that row's gene."""
     names = row_names(raw)
     probe_map = None if probes is None else read_probes(probes)
-    links = link_genes(raw, probe_map, resolver, shared_probes=preparation.settings.methylation)
+    links = link_genes(
+        raw, names, probe_map, resolver, shared_probes=preparation.settings.methylation
+    )
     lines = pd.DataFrame({"row": names, "line": range(len(names))})
     links = links.merge(lines, on="row")
     present = set(names)

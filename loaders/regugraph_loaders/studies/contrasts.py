@@ -51,8 +51,9 @@ def read_contrast(source: Source, probes: Source | None, resolver: Resolver) -> 
         corner=header[layout.identifier],
     )
     probe_map = None if probes is None else read_probes(probes)
-    links = link_genes(matrix, probe_map, resolver, shared_probes=False)
-    rows = pd.DataFrame({"row": row_names(matrix), "value": matrix.values[:, 0].astype(float)})
+    names = row_names(matrix)
+    links = link_genes(matrix, names, probe_map, resolver, shared_probes=False)
+    rows = pd.DataFrame({"row": names, "value": matrix.values[:, 0].astype(float)})
     return links.merge(rows).sort_values("value").groupby("gene")["value"].mean()
 
 

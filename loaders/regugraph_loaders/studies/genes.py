@@ -6,7 +6,7 @@ import pandas as pd
 
 from regugraph_loaders.identifiers import Resolver
 from regugraph_loaders.identifiers.spelling import is_accession, plain
-from regugraph_loaders.studies.matrix import Matrix
+from regugraph_loaders.studies.matrix import Matrix, spread
 from regugraph_loaders.studies.probes import ProbeMap, gene_column, map_probes
 from regugraph_loaders.studies.vocabulary import ACCESSION_COLUMNS, is_probe
 from regugraph_loaders.tables import find_column, fold
@@ -25,14 +25,18 @@ def row_names(matrix: Matrix) -> list[str]:
 
 
 def link_genes(
-    matrix: Matrix, probes: ProbeMap | None, resolver: Resolver, *, shared_probes: bool
+    matrix: Matrix,
+    rows: list[str],
+    probes: ProbeMap | None,
+    resolver: Resolver,
+    *,
+    shared_probes: bool,
 ) -> pd.DataFrame:
     """Pairs of a `row` name and its `gene`, each once.
 
     A probe of several genes counts for all of them with `shared_probes`, as a CpG in a promoter of
     two genes does. Without, it is dropped, since its signal cannot be told apart.
     """
-    rows = row_names(matrix)
     if probes is None:
         probes = _own_annotation(matrix, rows, resolver)
     pairs = [(row, row) for row in rows] if probes is None else _through(matrix, rows, probes)
@@ -65,7 +69,7 @@ def _own_annotation(matrix: Matrix, rows: list[str], resolver: Resolver) -> Prob
     """The genes that the file gives beside its rows, where the rows' own names will not do."""
 
     def most(test: Callable[[str], bool]) -> bool:
-        return 2 * sum(map(test, rows)) > len(rows)
+        return 2 * sum(map(test, spread(rows))) > len(spread(rows))
 
     numbered = most(str.isdigit) and fold(matrix.corner) not in ACCESSION_COLUMNS
     of_probes = most(is_probe) or (numbered and bool(matrix.platform))

@@ -44,6 +44,11 @@ class Matrix:
         )
 
 
+def spread(names: list[str]) -> list[str]:
+    """Enough of the names, taken evenly, to tell what kind they are."""
+    return names[:: 1 + len(names) // 2_000]
+
+
 def check_size(source: str, values: int) -> None:
     if values > MAX_VALUES:
         raise RegugraphError(f"{source} is past the limit of {MAX_VALUES:,} values.")

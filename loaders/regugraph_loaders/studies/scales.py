@@ -13,7 +13,7 @@ LOWEST_LINEAR_PEAK = 100
 # Arrays that were rounded to whole numbers have next to no zeros; libraries always have some.
 FEWEST_ZEROS = 0.005
 CENTRED_SHARE = 0.3
-_SAMPLES_A_STEP = 256
+_SAMPLES_A_STEP = 16
 
 WORDS: dict[Scale, str] = {
     "counts": "counts",

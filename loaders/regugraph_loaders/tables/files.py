@@ -26,7 +26,7 @@ ALWAYS_UNPACKED_BYTES = 64 << 20
 MAX_LINE_CHARACTERS = 16 << 20
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_INSPECTED_BYTES = 32 << 20
+_HEAD_BYTES = 32 << 20
 _DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ\0": lzma}
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
@@ -45,7 +45,7 @@ def checksum(path: File) -> str:
 
 
 @contextmanager
-def open_bytes(path: File) -> Iterator[IO[bytes]]:
+def open_bytes(path: File, buffer_size: int = 1 << 16) -> Iterator[io.BufferedReader]:
     """The file's content, unpacked if it is gzip, bzip2, xz or a zip archive of one file."""
     path = Path(path)
     with _opened(path) as file, ExitStack() as stack:
@@ -57,26 +57,23 @@ def open_bytes(path: File) -> Iterator[IO[bytes]]:
         for prefix, module in _DECOMPRESSORS.items():
             if magic.startswith(prefix):
                 content = stack.enter_context(module.open(file))
-        yield io.BufferedReader(_Limited(path, content), 1 << 20)
+        yield io.BufferedReader(_Limited(path, content), buffer_size)
 
 
 def read_lines(path: File) -> Iterator[str]:
     """The file's lines, each ending in a line feed but perhaps the last. Read as a stream."""
-    with open_bytes(path) as content:
-        head = content.read(_INSPECTED_BYTES)
-    encoding = chardet.detect(head, include_encodings=ENCODINGS, max_bytes=_INSPECTED_BYTES)
-    del head
-    not_text = RegugraphError(f"{Path(path).name} is not text in UTF-8, UTF-16 or Windows-1252.")
-    if encoding["encoding"] is None:
-        raise not_text
-    with open_bytes(path) as content, io.TextIOWrapper(content, encoding["encoding"]) as text:
+    name = Path(path).name
+    not_text = RegugraphError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252.")
+    with open_bytes(path, _HEAD_BYTES) as content:
+        found = chardet.detect(content.peek(), include_encodings=ENCODINGS, max_bytes=_HEAD_BYTES)
+        if found["encoding"] is None:
+            raise not_text
+        text = io.TextIOWrapper(content, found["encoding"])
         try:
             for line in iter(partial(text.readline, MAX_LINE_CHARACTERS), ""):
                 if len(line) == MAX_LINE_CHARACTERS:
-                    raise RegugraphError(
-                        f"{Path(path).name} has a line past the limit of "
-                        f"{MAX_LINE_CHARACTERS:,} characters."
-                    )
+                    limit = f"{MAX_LINE_CHARACTERS:,} characters"
+                    raise RegugraphError(f"{name} has a line past the limit of {limit}.")
                 yield line
         except UnicodeError:
             raise not_text from None
@@ -89,7 +86,8 @@ def is_workbook(path: File) -> bool:
         if not magic.startswith(_ZIP):
             return magic.startswith(_OLD_EXCEL)
         with zipfile.ZipFile(file) as archive:
-            _check_size(Path(path), sum(member.file_size for member in archive.infolist()))
+            unpacked = sum(member.file_size for member in archive.infolist())
+            _check_size(Path(path), Path(path).stat().st_size, unpacked)
             return not {"[Content_Types].xml", "content.xml"}.isdisjoint(archive.namelist())
 
 
@@ -129,9 +127,9 @@ def _only_member(path: Path, archive: zipfile.ZipFile) -> IO[bytes]:
         raise RegugraphError(f"{path.name} cannot be unpacked here: {error}.") from None
 
 
-def _check_size(path: Path, unpacked: int) -> None:
-    in_proportion = max(ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO * path.stat().st_size)
-    if unpacked > (limit := min(MAX_UNPACKED_BYTES, in_proportion)):
+def _check_size(path: Path, packed: int, unpacked: int) -> None:
+    limit = min(MAX_UNPACKED_BYTES, max(ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO * packed))
+    if unpacked > limit:
         raise RegugraphError(
             f"{path.name} unpacks to more than {limit >> 20:,} MiB, the limit for a file of its "
             "size. If it is what you mean to load, unpack it or take a part of it."
@@ -142,14 +140,15 @@ class _Limited(io.RawIOBase):
     """A stream that refuses to go on past the limit on unpacked size."""
 
     def __init__(self, path: Path, content: IO[bytes]) -> None:
-        _check_size(path, path.stat().st_size)
-        self._path, self._content, self._size = path, cast(io.BufferedIOBase, content), 0
+        self._path, self._content = path, cast(io.BufferedIOBase, content)
+        self._packed, self._unpacked = path.stat().st_size, 0
+        _check_size(path, self._packed, self._packed)
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         size = self._content.readinto(buffer)
-        self._size += size
-        _check_size(self._path, self._size)
+        self._unpacked += size
+        _check_size(self._path, self._packed, self._unpacked)
         return size

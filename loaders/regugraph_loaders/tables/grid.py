@@ -9,8 +9,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from regugraph_loaders.tables.files import File, is_workbook, read_lines
-from regugraph_loaders.tables.rows import Row, find_separator, split_lines, workbook_rows
+from regugraph_loaders.tables.files import File
+from regugraph_loaders.tables.rows import Row, split_lines, workbook_rows
 
 _BLOCK_CHARACTERS = 8 << 20
 _BLOCK_ROWS = 500
@@ -25,12 +25,9 @@ class Grid:
     blocks: Iterator[pa.ListArray]
 
 
-def open_grid(path: File) -> Grid:
-    if is_workbook(path):
-        rows = workbook_rows(Path(path))
-        return Grid(rows, map(as_block, iter(lambda: list(islice(rows, _BLOCK_ROWS)), [])))
-    separator, lines = find_separator(read_lines(path))
-    return grid_of_lines(path, lines, separator)
+def grid_of_workbook(path: Path) -> Grid:
+    rows = workbook_rows(path)
+    return Grid(rows, map(as_block, iter(lambda: list(islice(rows, _BLOCK_ROWS)), [])))
 
 
 def grid_of_lines(path: File, lines: Iterator[str], separator: str) -> Grid:

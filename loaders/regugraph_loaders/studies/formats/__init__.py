@@ -1,6 +1,6 @@
 """The formats of a matrix, one reader to each, told apart by their content."""
 
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 import pandas as pd
@@ -10,8 +10,8 @@ from regugraph_loaders.studies.formats.delimited import read_delimited
 from regugraph_loaders.studies.matrix import Matrix
 from regugraph_loaders.tables import File, Source, open_bytes, read_lines
 from regugraph_loaders.tables.files import is_workbook
-from regugraph_loaders.tables.grid import Grid, open_grid
-from regugraph_loaders.tables.rows import trimmed
+from regugraph_loaders.tables.grid import Grid, grid_of_lines, grid_of_workbook
+from regugraph_loaders.tables.rows import find_separator, trimmed
 
 
 def read_matrix(source: Source, platform: str | None = None) -> Matrix:
@@ -24,19 +24,21 @@ def read_matrix(source: Source, platform: str | None = None) -> Matrix:
             return read_matrix(cbioportal.expression_file(path))
         return quantifications.read_folder(path)
     if is_workbook(path):
-        return _read_grid(path)
+        return _read_grid(path, grid_of_workbook(path))
     with open_bytes(path) as content:
         magic = content.read(4)
     if magic == frames.PARQUET:
         return frames.read_parquet(path)
     if magic == h5ad.HDF5:
         return h5ad.read_h5ad(path)
-    opening = first_line(path)
+    lines = dropwhile(str.isspace, read_lines(path))
+    opening = next(lines, "")
     if geo.SERIES_MATRIX.match(opening):
         return geo.read_series_matrix(path)
     if geo.SOFT.match(opening):
         return geo.read_soft(path, platform)
-    return _read_grid(path)
+    separator, rest = find_separator(chain([opening], lines))
+    return _read_grid(path, grid_of_lines(path, rest, separator))
 
 
 def first_line(path: File) -> str:
@@ -44,8 +46,7 @@ def first_line(path: File) -> str:
     return "" if is_workbook(path) else next(filter(str.strip, read_lines(path)), "")
 
 
-def _read_grid(path: Path) -> Matrix:
-    grid = open_grid(path)
+def _read_grid(path: Path, grid: Grid) -> Matrix:
     top = list(islice(filter(trimmed, grid.rows), 1))
     grid = Grid(chain(top, grid.rows), grid.blocks)
     if top and gct.GCT.match(top[0][0]):

@@ -47,12 +47,13 @@ def read_body(source: str, layout: Layout, blocks: Iterable[pa.ListArray]) -> Ma
         check_shape(source, len(texts[0]), len(layout.header))
         check_size(source, len(texts[0]) * len(layout.values))
         parts.append(_values(source, layout, cells, starts))
+    by_sample = np.empty((len(texts[0]), len(layout.values)), np.float32, order="F")
     names = distinct_names([layout.header[n] for n in layout.annotations])
     return Matrix(
         source,
         identifiers=texts[0],
         samples=[layout.header[n] for n in layout.values],
-        values=np.concatenate(parts),
+        values=np.concatenate(parts, out=by_sample),
         annotations=pd.DataFrame(dict(zip(names, texts[1:], strict=True)), dtype=str),
         corner=layout.header[layout.identifier],
     )

@@ -17,7 +17,7 @@ from regugraph_loaders.tables.headers import HEAD_ROWS, is_comment
 from regugraph_loaders.tables.rows import check_shape, tidy, trimmed
 from regugraph_messages import RegugraphError
 
-_HEAD_CELLS = 100_000
+_HEAD_CELLS = 20_000
 _NUMBER_LIKE = re.compile(r"[-+(\N{MINUS SIGN}]?([.,]?\d[\d.,'\s]*(e[-+]?\d+)?|inf)[-)]?", re.I)
 _WHOLE = re.compile(r"\d+([.,]0+)?")
 
