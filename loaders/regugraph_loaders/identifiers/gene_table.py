@@ -92,7 +92,7 @@ def table_resolver(genes: list[Gene], names: Mapping[str, str] | None = None) ->
 def _current(table: pd.DataFrame, symbol: str, source: str) -> pd.DataFrame:
     """The rows that have a symbol in use."""
     symbols = table[symbol]
-    gone = symbols.str.upper().isin(BLANKS) | symbols.str.contains("~withdrawn|\n")
+    gone = symbols.str.upper().isin(BLANKS) | symbols.str.contains("~withdrawn|///|\n")
     if symbols.eq("NA").sum() > 1:
         gone |= symbols.eq("NA")
     if status := find_column(table, "status"):
@@ -111,7 +111,8 @@ def _add(gene: Gene, kind: str, cell: str) -> None:
         if part.upper() in BLANKS or part == "NA" or "\n" in part:
             continue
         if kind in ("previous", "aliases"):
-            if not part.isdigit():  # it would be taken for an Entrez id
+            # A number would be taken for an Entrez id, and N or 8b for a viral protein.
+            if not part.isdigit() and (kind == "previous" or len(part) > 2):
                 gene.identifiers[kind].add(part)
             continue
         text = plain(part.removeprefix("Ensembl:"))

@@ -1,5 +1,6 @@
 """From identifiers as a file has them to the names that the graph uses."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -19,7 +20,7 @@ class Outcome(Enum):
     SAME = "matched as written"
     ACCESSION = "mapped from ids"
     SYNONYM = "mapped from old symbols or aliases"
-    CASE = "mapped from another letter case"
+    SPELLING = "mapped from another letter case or punctuation"
     DATE = "repaired from spreadsheet dates"
     UNKNOWN = "not in the gene table and kept as written"
     UNMAPPED = "ids kept as written, for want of a gene table"
@@ -83,7 +84,7 @@ class Resolver:
 
     def resolve(self, identifiers: Iterable[object]) -> Resolution:
         """Resolve the identifiers of one file. Pass them together: their style is evidence."""
-        texts = ["" if each is None else str(each).strip() for each in identifiers]
+        texts = ["" if each is None else spelling.one_line(str(each)) for each in identifiers]
         counts = Counter(texts)
         species = spelling.species_of(counts)
         # Upper-casing is no orthology: Trp53 is TP53, and many mouse genes have no human one.
@@ -134,7 +135,11 @@ class Resolver:
         # An id outlives a symbol, so where a row has both, the id decides.
         for label in reversed(labels):
             if name := self.lookup.get(label.upper()):
-                return name, _how(label, name)
+                return name, _how(labels[0] if labels[0] == name else label, name)
+        # R writes HLA-A as HLA.A, and SIGNOR as HLA_A.
+        hyphenated = re.sub("[._]", "-", labels[0])
+        if self.lookup.get(hyphenated) == hyphenated:
+            return hyphenated, Outcome.SPELLING
         shared = labels[0].upper() in self.lookup
         return labels[0], Outcome.SHARED_ALIAS if shared else Outcome.UNKNOWN
 
@@ -143,7 +148,7 @@ def _how(label: str, name: str) -> Outcome:
     if label == name:
         return Outcome.SAME
     if label.upper() == name.upper():
-        return Outcome.CASE
+        return Outcome.SPELLING
     return Outcome.ACCESSION if spelling.is_accession(label) else Outcome.SYNONYM
 
 

@@ -17,6 +17,11 @@ _HUMAN = re.compile(r"[A-Z]{2}[A-Z\d-]+")
 _MOUSE = re.compile(r"[A-Z][a-z][a-z\d-]+")
 
 
+def one_line(text: str) -> str:
+    """Without the line breaks, padding and odd spaces that pasting leaves in a name."""
+    return " ".join(text.replace("\0", " ").split())
+
+
 def plain(text: str) -> str:
     """An Ensembl id without its version, an Entrez id without the `.0` of a spreadsheet."""
     if match := _ENSEMBL.fullmatch(text) or _ENTREZ.fullmatch(text):
@@ -42,9 +47,9 @@ def labels(text: str) -> list[str]:
 
 def species_of(names: Iterable[str]) -> Species | None:
     """Whose convention most of the symbols follow: `MYC` is human, `Myc` is mouse (or rat)."""
-    symbols = [name for name in names if not is_accession(name)]
-    if 2 * sum(1 for name in symbols if _HUMAN.fullmatch(name)) > len(symbols):
-        return "human"
-    if 2 * sum(1 for name in symbols if _MOUSE.fullmatch(name)) > len(symbols):
-        return "mouse"
-    return None
+    symbols = [symbol for name in names if not is_accession(symbol := labels(name)[0])]
+    human = sum(1 for symbol in symbols if _HUMAN.fullmatch(symbol))
+    mouse = sum(1 for symbol in symbols if _MOUSE.fullmatch(symbol))
+    if human == mouse or 3 * max(human, mouse) < len(symbols):
+        return None
+    return "human" if human > mouse else "mouse"

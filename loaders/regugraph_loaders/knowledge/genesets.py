@@ -5,15 +5,15 @@ from collections import Counter
 
 import pandas as pd
 
-from regugraph_loaders.identifiers.spelling import is_accession, species_of
+from regugraph_loaders.identifiers.spelling import is_accession, one_line, species_of
 from regugraph_loaders.knowledge.gmt import GeneList, has_format, read_gmt, read_gmx
 from regugraph_loaders.knowledge.pairs import first_rows, has_header, is_other_table
-from regugraph_loaders.tables import File, Source, find_column, label, read_table
+from regugraph_loaders.tables import File, Row, Source, find_column, label, read_table
 from regugraph_messages import RegugraphError, listing, note
 
 SET = (
     "set", "gene set", "gs name", "set name", "pathway", "pathway name", "term", "term name",
-    "signature", "module", "source", "name",
+    "signature", "module", "source",
 )  # fmt: skip
 GENE = (
     "gene", "genes", "gene symbol", "symbol", "gene name", "target", "member", "members",
@@ -37,15 +37,21 @@ def _from_file(path: File) -> list[GeneList]:
     rows = first_rows(path)
     if not rows or has_header(rows, SET, GENE):
         return _from_table(path)
-    widths = {len(row) for row in rows}
-    if is_other_table(rows) or (len(widths) == 1 and widths != {2}):
-        raise _unknown_layout(path)
-    if widths != {2}:
+    if _is_ragged_text(rows):
         return read_gmt(path)
+    if is_other_table(rows) or any(len(row) > 2 for row in rows):
+        raise _unknown_layout(path)
     table = read_table(path, headerless=("first", "second"))
     first, second = table["first"], table["second"]
     swapped = _are_genes(first) and not _are_genes(second) and first.nunique() > second.nunique()
     return _grouped(second, first) if swapped else _grouped(first, second)
+
+
+def _is_ragged_text(rows: list[Row]) -> bool:
+    """GMT that was saved under another name, as a spreadsheet does."""
+    widths = Counter(len(row) for row in rows)
+    numbers = any(re.fullmatch(r"-?\d*[.,]\d+", cell) for row in rows for cell in row)
+    return min(widths) > 2 and 2 * max(widths.values()) <= len(rows) and not numbers
 
 
 def _from_table(source: Source) -> list[GeneList]:
@@ -75,7 +81,7 @@ def _grouped(sets: pd.Series, genes: pd.Series) -> list[GeneList]:
         )
     members: dict[str, list[str]] = {}
     for name, cell in zip(sets.tolist(), genes.tolist(), strict=True):
-        members.setdefault(name, []).extend(filter(None, re.split(r"\s*[,;]\s*", cell)))
+        members.setdefault(one_line(name), []).extend(filter(None, re.split(r"\s*[,;]\s*", cell)))
     return [GeneList(name, "", genes) for name, genes in members.items() if genes]
 
 

@@ -38,4 +38,7 @@ def is_other_table(rows: list[Row]) -> bool:
     """Whether rows taken for bare pairs have a header of some other kind, or measurements."""
     named = any(_HEADER_WORD.fullmatch(cell) and not cell.isupper() for cell in rows[0][:2])
     alike = len(rows) > 1 and any(_HEADER_WORD.fullmatch(cell) for cell in rows[1][:2])
-    return (named and not alike) or any(_DECIMAL.fullmatch(row[1]) for row in rows)
+    # Counts have a row for each gene, where a regulator or a set has many.
+    distinct = len({row[0] for row in rows}) == len(rows) > 9
+    counts = distinct and all(row[1].isdigit() for row in rows[1:])
+    return (named and not alike) or counts or any(_DECIMAL.fullmatch(row[1]) for row in rows)

@@ -38,7 +38,6 @@ def stage_gene_table(
                 "replace it; the genes in the graph keep their names."
             )
         change.retire([old["key"]])
-        change.finally_run("knowledge/forget_identifiers")
     if naming.kept:
         resolver = table_resolver(genes, naming.kept)
     node = {"name": "genes", "genes": len(genes), **identity, **origin}
@@ -54,6 +53,7 @@ def _stage_genes(change: Change, genes: list[Gene], naming: Naming) -> None:
     known = known_genes | known_others
     change.nodes("Entity:Gene", (row for row in rows if row["name"] not in known))
     if known:
+        change.finally_run("knowledge/forget_identifiers", keys=list(map(entity_key, known_genes)))
         change.finally_run("knowledge/identify", genes=[r for r in rows if r["name"] in known])
         pairs = [list(map(entity_key, pair)) for pair in sorted(naming.synonyms.items())]
         change.finally_run("knowledge/join_synonyms", pairs=pairs)

@@ -1,11 +1,11 @@
-"""`regugraph load genes | network | genesets`."""
+"""`regugraph load genes | network | genesets | alterations`."""
 
 from typing import Annotated, Literal
 
 import typer
 
 import regugraph
-from regugraph.cli.options import Format, Replace
+from regugraph.cli.options import Format, Replace, Study
 from regugraph.cli.output import print_table
 
 commands = typer.Typer()
@@ -63,3 +63,26 @@ def genesets(
 ) -> None:
     """Load a collection of gene sets: GMT, GMX, or a table of set and gene."""
     print_table(regugraph.load_genesets(file, name=name, replace=replace), format)
+
+
+@commands.command()
+def alterations(
+    study: Study,
+    files: Annotated[
+        list[str],
+        typer.Argument(help="cBioPortal's mutation, copy-number and panel files, or their folder."),
+    ],
+    reference: Annotated[
+        bool, typer.Option("--reference", help="They are another cohort's, not the study's.")
+    ] = False,
+    whole_exome: Annotated[
+        bool, typer.Option("--whole-exome", help="Samples on no panel had every gene sequenced.")
+    ] = False,
+    replace: Replace = False,
+    format: Format = "table",
+) -> None:
+    """Load mutations and copy numbers, which `show` then puts beside each regulator."""
+    loaded = regugraph.load_alterations(
+        study, *files, reference=reference, whole_exome=whole_exome, replace=replace
+    )
+    print_table(loaded, format)

@@ -1,6 +1,6 @@
-// Take from the genes what an earlier gene table gave them.
-MATCH (gene:Gene)
-WHERE gene:Regugraph AND (gene.symbol IS NOT NULL OR EXISTS { (gene)-[:SAME_AS]->() })
+// Take from some genes what an earlier gene table gave them.
+UNWIND $keys AS key
+MATCH (gene:Regugraph {key: key})
 REMOVE gene.symbol, gene.description, gene.hgnc, gene.entrez, gene.ensembl, gene.aliases
 WITH gene
 MATCH (gene)-[link:SAME_AS]->()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from graphlib import CycleError, TopologicalSorter
 
 from regugraph_loaders.knowledge.networks.edges import Network, edge_table
-from regugraph_loaders.tables import File, Row, label, read_rows
+from regugraph_loaders.tables import File, Row, fold, label, read_rows
 from regugraph_messages import RegugraphError, counted, listing, note
 
 
@@ -17,19 +17,17 @@ def read_famplex(path: File) -> Network:
     genes: dict[str, set[str]] = defaultdict(set)
     subgroups: dict[str, set[str]] = defaultdict(set)
     complexes, others = set(), []
-    for row in filter(_is_relation, read_rows(path)):
+    for row in read_rows(path):
+        if not (_is_relation(row) and fold(row[0]) in ("hgnc", "fplx")):
+            others.append(",".join(row))
+            continue
         namespace, member, relation, _, group = row
-        if relation.lower() == "partof":
+        (genes if fold(namespace) == "hgnc" else subgroups)[group].add(member)
+        if fold(relation) == "partof":
             complexes.add(group)
-        if namespace.upper() == "HGNC":
-            genes[group].add(member)
-        elif namespace.upper() == "FPLX":
-            subgroups[group].add(member)
-        else:
-            others.append(member)
     if others:
-        members = counted(len(others), "member")
-        note(f"{label(path)}: left out {members} with no gene symbol: {listing(others, 3)}.")
+        rows = counted(len(others), "row")
+        note(f"{label(path)}: left out {rows} with no gene or family: {listing(others, 1)}.")
     try:
         for group in TopologicalSorter(subgroups).static_order():
             genes[group].update(*(genes[subgroup] for subgroup in subgroups.get(group, ())))
@@ -42,4 +40,4 @@ def read_famplex(path: File) -> Network:
 
 
 def _is_relation(row: Row) -> bool:
-    return len(row) == 5 and row[2].lower() in ("isa", "partof") and row[3].upper() == "FPLX"
+    return len(row) == 5 and all(row) and fold(row[2]) in ("isa", "partof")

@@ -10,6 +10,7 @@ from defusedxml.ElementTree import iterparse
 from regugraph_loaders.knowledge.networks.edges import Network
 from regugraph_loaders.knowledge.networks.table import read_edge_table
 from regugraph_loaders.tables import File, label, open_bytes
+from regugraph_loaders.tables.files import is_workbook
 from regugraph_messages import RegugraphError
 
 MAX_NESTING = 32
@@ -17,6 +18,8 @@ _COLUMNS = ["regulator", "type a", "target", "type b", "control type", "effect",
 
 
 def is_xml(path: File) -> bool:
+    if is_workbook(path):
+        return False
     with open_bytes(path) as content:
         start = content.read(64).replace(b"\0", b"")
     return start.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"<")

@@ -39,7 +39,7 @@ def read_edge_table(table: pd.DataFrame, source: str, confidence: str | None = N
         table[ends],
         relation=relation if isinstance(relation, str) else relation.loc[table.index],
         sign=_signs(table, source),
-        pmids=table[column] if (column := find_column(table, *_PMIDS)) else "",
+        pmids=_pmids(table),
     )
     return Network(edges, kinds, tf=fold(ends[0]) in ("tf", "transcriptionfactor"))
 
@@ -95,6 +95,15 @@ def _molecules(
     note_left_out(source, table[regulator_type][kinds.isna()], "whose regulator is no molecule")
     others = kinds.notna() & (kinds != "Gene")
     return table[kinds.notna()], dict(zip(table[ends[0]][others], kinds[others], strict=True))
+
+
+def _pmids(table: pd.DataFrame) -> pd.Series | str:
+    if not (column := find_column(table, *_PMIDS)):
+        return ""
+    # A spreadsheet shows a lone PMID as 22,909,821, which is not three of them.
+    cells = table[column]
+    grouped = cells.str.fullmatch(r"\d{1,2}([,. ]\d{3})+")
+    return cells.mask(grouped, cells[grouped].str.replace(r"\D", "", regex=True))
 
 
 def _signs(table: pd.DataFrame, source: str) -> object:
