@@ -39,11 +39,21 @@ class Run:
     current: bool
     properties: Mapping[str, Any]
 
+    def input_checksums(self, kind: str) -> dict[str, str]:
+        """The checksum of each `assay`, `network` or `genesets` that it read, by name."""
+        named = ((*name.split(":", 1), checksum) for name, checksum in self.inputs.items())
+        return {name: checksum for of, name, checksum in named if of == kind}
+
     @classmethod
     def from_node(cls, study: Study, node: Mapping[str, Any], current: bool) -> "Run":
         named = {name: node[name] for name in ("key", "id", "analysis", "kind", "method")}
         packed = {name: json.loads(node[name]) for name in ("settings", "inputs")}
         return cls(study=study, current=current, properties=node, **named, **packed)
+
+
+def now() -> str:
+    """The time as text that sorts."""
+    return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 def read_runs(graph: Graph, study: Study) -> list[Run]:
@@ -85,6 +95,12 @@ def find_run(
     return [found for found in runs if found.current][-1]
 
 
+def chosen_runs(graph: Graph, study: Study, analysis: str | None) -> list[Run]:
+    """The current run of one analysis, or else of all. With none, an error that says so."""
+    latest = find_run(graph, study, analysis=analysis)
+    return current_runs(graph, study) if analysis is None else [latest]
+
+
 def stage_run(
     change: Change,
     study: Study,
@@ -113,7 +129,7 @@ def stage_run(
         "settings": json.dumps(settings),
         "inputs": json.dumps(inputs),
         "version": version("regugraph"),
-        "created": datetime.now(UTC).isoformat(timespec="microseconds"),
+        "created": now(),
     }
     [key] = change.nodes("Run", [node])
     change.edges("HAS_RUN", [study.key], [key])

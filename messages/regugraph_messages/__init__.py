@@ -6,12 +6,16 @@ terminal. The CLI draws them on stderr, and the web service keeps them with the 
 
 import logging
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from typing import TypeVar
 
 T = TypeVar("T")
 
 logger = logging.getLogger("regugraph")
+_quiet = ContextVar("quiet", default=False)
+logger.addFilter(lambda record: not _quiet.get())
 
 
 class RegugraphError(Exception):
@@ -30,6 +34,16 @@ def note(message: str) -> None:
 def warn(message: str) -> None:
     """Say something that should change how a result is read."""
     logger.warning(message)
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Say nothing within the block, in this thread alone."""
+    token = _quiet.set(True)
+    try:
+        yield
+    finally:
+        _quiet.reset(token)
 
 
 def progress(task: str, done: int, total: int) -> None:

@@ -1,0 +1,1 @@
+"""A study over time: new samples, refits, earlier runs and removals."""
