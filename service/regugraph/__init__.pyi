@@ -1,5 +1,5 @@
 from .analytics.parallel import workers as workers
-from .workflows.alterations import load_alterations as load_alterations
+from .workflows.alterations.loading import load_alterations as load_alterations
 from .workflows.database import backup as backup
 from .workflows.database import database_status as database_status
 from .workflows.database import restore as restore
@@ -29,3 +29,5 @@ from .workflows.studies import load_contrast as load_contrast
 from .workflows.studies import load_study as load_study
 from .workflows.subtypes.fitting import subtype as subtype
 from .workflows.validation import validate as validate
+from .workflows.browser import browse as browse
+from .workflows.browser import export_browser_files as export_browser_files
