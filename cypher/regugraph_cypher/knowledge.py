@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from regugraph_cypher.graph import Graph
+from regugraph_cypher.publishing import consistently
 from regugraph_messages import NotFoundError, RegugraphError, choose, listing
 
 PAIR = ["regulator", "target"]
@@ -61,14 +62,19 @@ def read_network(
     graph: Graph, names: Iterable[str] | None = None, *, demo: bool = False
 ) -> tuple[pd.DataFrame, dict[str, str]]:
     """Regulator, target and sign (+1, -1 or NaN), a row for each pair; and each checksum."""
-    loads = choose_loads(graph, NETWORK, names, demo=demo)
+    return consistently(
+        graph, lambda: _network(graph, choose_loads(graph, NETWORK, names, demo=demo))
+    )
+
+
+def _network(graph: Graph, loads: list[Load]) -> tuple[pd.DataFrame, dict[str, str]]:
     if all(load.families for load in loads):
         raise RegugraphError(
             f"{listing(load.name for load in loads)} holds families and complexes, but no "
             "targets. Name a network of edges too, with another --network."
         )
     rows = graph.rows("knowledge/regulons", networks=[load.key for load in loads])
-    edges = _renamed(_unpacked(rows, "sign"), _synonyms(graph))
+    edges = _renamed(_unpacked(rows, "sign"), read_synonyms(graph))
     edges["sign"] = edges["sign"].astype(float)
     edges = _with_families(edges, _families(graph, loads, set(edges["regulator"].unique())))
     return agreed_signs(edges, PAIR), {load.name: load.checksum for load in loads}
@@ -85,7 +91,7 @@ def read_pmids(graph: Graph, networks: Iterable[str], pairs: pd.DataFrame) -> pd
     """The PMIDs of each row's regulator and target, in those of `networks` that are still there."""
     known = read_loads(graph, NETWORK)
     loads = [known[name] for name in networks if name in known]
-    keys, synonyms = [load.key for load in loads], _synonyms(graph)
+    keys, synonyms = [load.key for load in loads], read_synonyms(graph)
     targets = set(pairs["target"].unique())
     targets.update([written for written, meant in synonyms.items() if meant in targets])
     rows = graph.rows("knowledge/citations", networks=keys, targets=sorted(targets))
@@ -114,8 +120,15 @@ def read_genesets(
 
     Where collections have different sets of one name, the collection is added to it.
     """
-    loads = choose_loads(graph, COLLECTION, names, demo=demo)
-    synonyms = _synonyms(graph)
+    return consistently(
+        graph, lambda: _sets(graph, choose_loads(graph, COLLECTION, names, demo=demo))
+    )
+
+
+def _sets(
+    graph: Graph, loads: list[Load]
+) -> tuple[dict[str, list[str]], dict[str, str], dict[str, str]]:
+    synonyms = read_synonyms(graph)
     distinct: dict[tuple[str, tuple[str, ...]], dict[str, Any]] = {}
     for row in graph.rows("knowledge/gene_sets", collections=[load.key for load in loads]):
         members = {synonyms.get(gene, gene) for gene in row["genes"]} if synonyms else row["genes"]
@@ -128,6 +141,11 @@ def read_genesets(
     return genes, keys, {load.name: load.checksum for load in loads}
 
 
+def read_synonyms(graph: Graph) -> dict[str, str]:
+    """Names that were loaded before the gene table showed them to be another name's gene."""
+    return {row["written"]: row["meant"] for row in graph.rows("knowledge/synonyms")}
+
+
 def _unpacked(rows: list[dict[str, Any]], value: str) -> pd.DataFrame:
     """Rows of a regulator with lists of its targets and their values, as a row for each edge."""
     regulators = pd.Index([row["regulator"] for row in rows], dtype=str)
@@ -138,11 +156,6 @@ def _unpacked(rows: list[dict[str, Any]], value: str) -> pd.DataFrame:
             value: pd.Series(list(chain.from_iterable(r[value] for r in rows)), dtype=object),
         }
     )
-
-
-def _synonyms(graph: Graph) -> dict[str, str]:
-    """Names that were loaded before the gene table showed them to be another name's gene."""
-    return {row["written"]: row["meant"] for row in graph.rows("knowledge/synonyms")}
 
 
 def _renamed(edges: pd.DataFrame, synonyms: dict[str, str]) -> pd.DataFrame:

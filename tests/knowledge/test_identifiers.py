@@ -73,6 +73,7 @@ def test_mouse_symbols_are_not_upper_cased(resolver, said):
     resolution.report("mouse.tsv")
     assert resolution.names == ["Myc", "Mdm2", "Trp53", "Sept2"]
     assert "mouse genes" in said()
+    assert resolver.resolve(["Myc|17869", "Mdm2|17246"]).names == ["Myc", "Mdm2"]
 
 
 def test_nor_are_human_symbols_lower_cased():

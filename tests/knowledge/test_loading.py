@@ -212,6 +212,15 @@ def test_a_later_gene_table_renames_nothing(graph, gene_table):
     assert values("MATCH (g:Gene {name: '406'}) RETURN g") == []
 
 
+def test_sets_of_ids_from_before_the_table_know_a_later_study(graph, gene_table):
+    load_sets("sets", {"S": ["406", "4609"]})
+    with pytest.raises(RegugraphError, match="load genes hgnc"):
+        require_known_genes(graph, ["BMAL1", "MYC"], "m.tsv")
+    regugraph.load_genes(gene_table)
+    require_known_genes(graph, ["BMAL1", "MYC"], "m.tsv")
+    assert read_genesets(graph)[0] == {"S": ["BMAL1", "MYC"]}
+
+
 def test_a_newer_gene_table_keeps_the_names_in_use(graph, gene_table):
     regugraph.load_genes(gene_table)
     load("net", ("TP53", "MYC", 1))

@@ -28,6 +28,7 @@ def edges_of(source, **options):
         ("a.csv", "source,target,interaction\nTP53,MDM2,up\nTP53,MYC,inhibits\nMYC,TF,up\n"),
         ("a.csv", "Regulator,Target,tfmode,likelihood\nTP53,MDM2,.9,1\nTP53,MYC,-1,1\nMYC,TF,1,1"),
         ("a.tsv", "TP53\tMDM2\tActivation\t1\nTP53\tMYC\tRepression\t2\nMYC\tTF\tActivation\t3\n"),
+        ("a.csv", "source,tf,target,sign\nTP53,yes,MDM2,1\nTP53,yes,MYC,-1\nMYC,no,TF,1\n"),
         ("a.txt", "TP53 MDM2 1\nTP53 MYC -1\nMYC TF 1\n"),
         ("a.sif", "TP53 activates MDM2\nTP53 inhibits MYC\nMYC activates TF\nMYC pp MAX\nJUN\n"),
         (
@@ -80,6 +81,11 @@ def test_a_dataframe_a_workbook_and_a_packed_file_are_one_network(tmp_path):
 def test_rows_of_one_pair_merge_and_a_conflict_has_no_sign(write):
     rows = "A\tB\tActivation\t1\nA\tB\tUnknown\t2\nA\tC\tActivation\t3\nA\tC\tRepression\t4\n"
     assert edges_of(write("a.tsv", rows)) == {("A", "B", 1), ("A", "C", 0)}
+
+
+def test_a_pmid_with_thousands_separators_is_one(write):
+    path = write("a.tsv", "source\ttarget\tpmid\nA\tB\t22,909,821\nA\tC\t11111,22222\n")
+    assert read_network_source(path).edges["pmids"].tolist() == ["22909821", "11111,22222"]
 
 
 @pytest.mark.parametrize(

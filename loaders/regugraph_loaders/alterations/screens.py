@@ -35,7 +35,7 @@ def build_screens(findings: Findings, resolver: Resolver, *, exome: bool = False
         MUTATIONS: _named([each.seen for each in findings.mutations], names),
         COPY_NUMBER: _named([_events(each) for each in findings.copy_numbers], names),
     }
-    panel_of = {
+    panel_of: dict[str, PanelOf] = {
         MUTATIONS: _mutation_panels(findings, seen[MUTATIONS], exome),
         COPY_NUMBER: {
             sample: findings.panels.panel_of(sample, COPY_NUMBER) or EXOME

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from regugraph_cypher.graph import Graph
+from regugraph_cypher.knowledge import read_synonyms
 from regugraph_loaders.identifiers.resolver import Resolver
 from regugraph_loaders.identifiers.spelling import is_accession, species_of
 from regugraph_messages import RegugraphError, listing
@@ -32,8 +33,9 @@ def require_known_genes(graph: Graph, genes: Collection[str], source: str) -> No
     """Refuse resolved `genes` that none of the networks and collections in the graph speaks of."""
     loads = graph.rows("knowledge/vocabularies")
     own = set(genes)
+    spellings = own | {written for written, meant in read_synonyms(graph).items() if meant in own}
     shares = (
-        len(own.intersection(load["genes"])) / max(1, min(len(own), len(load["genes"])))
+        len(spellings.intersection(load["genes"])) / max(1, min(len(own), len(load["genes"])))
         for load in loads
     )
     real = [load for load in loads if not load["demo"]]

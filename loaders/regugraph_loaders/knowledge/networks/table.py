@@ -25,14 +25,19 @@ _SIGN_OR_STRENGTH = ("weight", "spearman", "rho", "correlation")
 _SIGN_OR_RELATION = ("interaction", "interaction type", "relation", "relationship", "type")
 _RELATION = ("mechanism", "control type")
 _PMIDS = ("pmids", "pmid", "pubmed", "pubmed id", "interaction pubmed id", "references")
+_YES_OR_NO = ("", "true", "false", "yes", "no", "1", "0", "na")
 _KINDS = (("type a", "source type", "regulator type"), ("type b", "target type"))
 
 
 def read_edge_table(table: pd.DataFrame, source: str, confidence: str | None = None) -> Network:
     """`table` is text, and has one of the REGULATOR and one of the TARGET columns."""
-    ends = [find_column(table, *REGULATOR), find_column(table, *TARGET)]
-    if confidence:
-        table = _confident(table, confidence, source)
+    table = _confident(table, confidence, source)
+    named = [column for name in REGULATOR if (column := find_column(table, name))]
+    # Beside `source`, a column `tf` may hold yes or no rather than a name.
+    regulator = next(
+        (c for c in named if not table[c].str.lower().isin(_YES_OR_NO).all()), named[0]
+    )
+    ends = [regulator, find_column(table, *TARGET)]
     table, relation = _regulation(table, source)
     table, kinds = _molecules(table, ends, source)
     edges = edge_table(
@@ -41,11 +46,15 @@ def read_edge_table(table: pd.DataFrame, source: str, confidence: str | None = N
         sign=_signs(table, source),
         pmids=_pmids(table),
     )
-    return Network(edges, kinds, tf=fold(ends[0]) in ("tf", "transcriptionfactor"))
+    return Network(edges, kinds, tf=fold(regulator) in ("tf", "transcriptionfactor"))
 
 
-def _confident(table: pd.DataFrame, levels: str, source: str) -> pd.DataFrame:
+def _confident(table: pd.DataFrame, levels: str | None, source: str) -> pd.DataFrame:
     column = find_column(table, "confidence", "dorothea level")
+    if not levels:
+        if column and table[column].isin(["D", "E"]).any():
+            note(f"{source}: loading every level of confidence. --confidence ABC keeps the best.")
+        return table
     if not column:
         raise RegugraphError(f"{source} has no confidence column. Leave out --confidence.")
     if not re.fullmatch(r"[A-E]([-, ]*[A-E])*", levels, re.IGNORECASE):
@@ -117,7 +126,7 @@ def _signs(table: pd.DataFrame, source: str) -> object:
         words = table[column].unique().tolist()
         if name in _SIGN_OR_RELATION and not (_are_signs(words) or _are_numbers(words)):
             continue
-        signs = _signs_of(words, f'{source}, as a sign in the column "{column}",', name in _SIGN)
+        signs = _signs_of(words, f'{source}, in the column "{column}",', name in _SIGN)
         if signs is not None:
             return table[column].map(signs)
         note(f'{source}: "{column}" is never negative, so it was taken for a strength, not a sign.')
@@ -129,6 +138,11 @@ def _signs_of(words: list[str], where: str, surely_signs: bool) -> dict[str, flo
     if "-" in named and "+" not in named and len(words) > 1:
         named["-"] = np.nan  # beside numbers or words, a dash is an empty cell
     rest = [word for word in words if word not in named]
+    if odd := [word for word in rest if not _are_numbers([word])]:
+        raise RegugraphError(
+            f'{where} has "{odd[0][:40]}", which is no sign. Write a number, "activation" or '
+            '"repression" there, or nothing.'
+        )
     numbers = to_numbers(rest, where)
     if not surely_signs and np.all(numbers >= 0) and np.any(numbers != 1):
         return None
@@ -141,4 +155,4 @@ def _are_signs(words: list[str]) -> bool:
 
 
 def _are_numbers(words: list[str]) -> bool:
-    return all(re.fullmatch(r"[-+\d.,eE]*|NA", word) for word in words)
+    return all(re.fullmatch(r"[-+\N{MINUS SIGN}\d.,eE ]*|NA", word) for word in words)
