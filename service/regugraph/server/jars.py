@@ -48,7 +48,7 @@ def installed(lock: str | None = None) -> Path:
     with FileLock(folder / "lock"):
         missing = [jar for jar in read_lock(lock) if not jar.is_at(folder / jar.filename)]
         if missing:
-            note(f"Downloading Neo4j Community (GPL-3.0, at most 150 MB) to {folder}.")
+            note(f"Downloading Neo4j Community (GPL-3.0, about 150 MB) to {folder}.")
             _download_all(missing, folder)
     return folder
 

@@ -1,9 +1,11 @@
 """The local server's neo4j.conf: loopback only, a password, and no call to any other host."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 
 from regugraph.server.address import HOST
+from regugraph.server.style import style_rules
 
 
 def server_settings(bolt_port: int, http_port: int) -> dict[str, str]:
@@ -28,6 +30,7 @@ def server_settings(bolt_port: int, http_port: int) -> dict[str, str]:
         "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         "dbms.security.http_static_content_security_policy_header": _content_policy(bolt),
+        "browser.post_connect_cmd": _browser_setup(),
     }
 
 
@@ -36,6 +39,11 @@ def write_settings(folder: Path, settings: Mapping[str, str]) -> None:
     (folder / "conf").mkdir(exist_ok=True)
     lines = ["# Written anew at each start.", *(f"{k}={v}" for k, v in settings.items())]
     (folder / "conf" / "neo4j.conf").write_text("\n".join(lines) + "\n")
+
+
+def _browser_setup() -> str:
+    """Left on, `autoComplete` draws every edge between a result's nodes, asked for or not."""
+    return f"config autoComplete: false; style {json.dumps(style_rules())}"
 
 
 def _content_policy(bolt: str) -> str:

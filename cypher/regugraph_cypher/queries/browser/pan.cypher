@@ -1,0 +1,6 @@
+// The PAN of one class: red is up, blue is down, an orange edge is in this class only.
+MATCH (:Study {name: $study})-[:CURRENT]->(:Run {analysis: $analysis})
+      -[:PRODUCED]->(pathway:PanNode {class: $class, assay: $assay})
+OPTIONAL MATCH (pathway)-[edge:ASSOCIATED|CLASS_ONLY]->(other:PanNode)
+WHERE edge.exclusive = (edge:CLASS_ONLY)
+RETURN pathway, edge, other
