@@ -12,6 +12,17 @@ settings.load_profile("seeded")
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--faults", type=int, default=1, help="faults of each kind for each command")
+    parser.addoption("--no-skips", action="store_true", help="fail the run if a test is skipped")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("no_skips") and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
 @pytest.fixture(scope="session")
 def shared():
     if not SHARED.is_dir():
@@ -25,7 +36,7 @@ def empty(graph):
         session.run(
             "MATCH ()-[e]->() CALL (e) { DELETE e } IN TRANSACTIONS OF 100000 ROWS"
         ).consume()
-        session.run("MATCH (n) WHERE NOT n:RegugraphTests DELETE n").consume()
+        session.run("MATCH (n) DELETE n").consume()
 
 
 def empty_graph():
@@ -57,3 +68,21 @@ def cli():
         return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False, **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def small_export(server):
+    from tests import portable, small_study
+
+    graph = empty_graph()
+    small_study.build()
+    return portable.export(graph)
+
+
+@pytest.fixture
+def small(small_export, graph):
+    """A database that holds the study of `small_study`, with both analyses."""
+    from tests import portable
+
+    portable.restore(graph, small_export)
+    return graph

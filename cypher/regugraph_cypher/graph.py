@@ -108,6 +108,11 @@ class Graph:
                 )
             case ConfigurationError():
                 return f'NEO4J_URI is "{self.uri}". It should look like bolt://host:7687.'
+            case Neo4jError() if str(error.code).startswith("Neo.DatabaseError.Transaction."):
+                return (
+                    "Neo4j could not write, most often because its disk is full. The graph keeps "
+                    "its last published state. Free some space, and try again."
+                )
             case Neo4jError():
                 return f"Neo4j answered: {error.message}"
         return f"The connection to Neo4j at {self.uri} failed: {error}"

@@ -48,7 +48,7 @@ def run_query(
 def _require_reading(summary: neo4j.ResultSummary) -> None:
     if summary.query_type != "r":
         raise RegugraphError("This query would change the database. To allow that, pass --write.")
-    for operator, details in _steps(summary.plan or {}):
+    for operator, details in steps(summary.plan or {}):
         outside = OUTSIDE_OPERATORS.get(operator)
         if operator == "ProcedureCall" and not details.startswith(READING_PROCEDURES):
             outside = f"the procedure {details.partition('(')[0]}"
@@ -58,10 +58,11 @@ def _require_reading(summary: neo4j.ResultSummary) -> None:
             raise RegugraphError(f"A read-only query cannot use {outside}. It needs --write.")
 
 
-def _steps(plan: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def steps(plan: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each operator of a query's plan, with its details."""
     yield plan.get("operatorType", "").partition("@")[0], plan.get("args", {}).get("Details", "")
     for child in plan.get("children", []):
-        yield from _steps(child)
+        yield from steps(child)
 
 
 def _plain(value: Any) -> Any:

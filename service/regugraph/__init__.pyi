@@ -1,5 +1,15 @@
 from .analytics.parallel import workers as workers
+from .errors import NotFoundError as NotFoundError
+from .errors import RegugraphError as RegugraphError
+from .views.exports import export as export
+from .views.figures.catalogue import figure as figure
+from .views.networks import cluster_network as cluster_network
+from .views.networks import pan as pan
+from .views.report import report as report
 from .workflows.alterations.loading import load_alterations as load_alterations
+from .workflows.browser import browse as browse
+from .workflows.browser import export_browser_files as export_browser_files
+from .workflows.connection import connect as connect
 from .workflows.database import backup as backup
 from .workflows.database import database_status as database_status
 from .workflows.database import restore as restore
@@ -29,5 +39,3 @@ from .workflows.studies import load_contrast as load_contrast
 from .workflows.studies import load_study as load_study
 from .workflows.subtypes.fitting import subtype as subtype
 from .workflows.validation import validate as validate
-from .workflows.browser import browse as browse
-from .workflows.browser import export_browser_files as export_browser_files

@@ -50,7 +50,7 @@ def test_a_failed_change_leaves_nothing(graph):
     with pytest.raises(ZeroDivisionError), publishing(graph) as change:
         stage_small_study(change)
         raise ZeroDivisionError
-    assert ask(graph, "MATCH (n) WHERE NOT n:RegugraphTests RETURN n.key") == []
+    assert ask(graph, "MATCH (n) RETURN n.key") == []
 
 
 def test_the_next_writer_sweeps_up_after_an_interrupted_one(graph):

@@ -6,13 +6,18 @@ from functools import cache
 
 from regugraph.server.local import LocalServer, default_home
 from regugraph_cypher import schema
-from regugraph_cypher.graph import Graph
+from regugraph_cypher.graph import Graph, GraphError
 
 
 def connect() -> Graph:
     """The graph, once it has answered and proved to be of a format that this release reads."""
-    graph = open_graph()
-    schema.revision(graph)
+    try:
+        schema.revision(graph := open_graph())
+    except GraphError:
+        if os.environ.get("NEO4J_URI"):
+            raise
+        LocalServer(default_home()).recover()  # a full disk stops Neo4j until it is restarted
+        schema.revision(graph := open_graph())
     return graph
 
 

@@ -4,6 +4,7 @@ import pandas as pd
 
 from regugraph.workflows.analyses import validate_run
 from regugraph.workflows.connection import connect
+from regugraph_cypher.graph import GraphError
 from regugraph_cypher.locks import study_lock
 from regugraph_cypher.runs import chosen_runs
 from regugraph_cypher.studies import find_study
@@ -24,13 +25,13 @@ def validate(
             note(f'Validating "{run.analysis}".')
             try:
                 results[run.analysis] = validate_run(graph, run, repeats=repeats, seed=seed)
+            except GraphError:
+                raise  # the server's failure says nothing of this analysis
             except RegugraphError as error:
-                if type(error) is not RegugraphError:
-                    raise  # the server's failure, and no fact about this analysis
                 refusals.append(f'"{run.analysis}" was not validated. {error}')
     if not results:
         raise RegugraphError(" ".join(refusals))
     for refusal in refusals:
         warn(refusal)
-    nullable = {name: table.convert_dtypes(convert_string=False) for name, table in results.items()}
+    nullable = {name: table.convert_dtypes() for name, table in results.items()}
     return pd.concat(nullable, names=["analysis"]).reset_index(level=0).reset_index(drop=True)

@@ -18,7 +18,7 @@ from regugraph_cypher.publishing import publishing
 from regugraph_cypher.runs import Run
 from regugraph_cypher.studies import Study
 from regugraph_loaders.knowledge.loads import retire_load, tidy_knowledge
-from regugraph_messages import RegugraphError, choose, counted, listing, note
+from regugraph_messages import NotFoundError, RegugraphError, choose, counted, listing, note
 
 Consequence = tuple[str, str, str]  # what, its name, and what happens to it
 REMOVED = "removed"
@@ -122,11 +122,11 @@ def _study_of(graph: Graph, sample: str, study: str | None) -> Study:
     homes = chosen_studies(graph, study)
     if len(homes) > 1:
         homes = [home for home in homes if len(studies.read_samples(graph, home, [sample]))]
-    if len(homes) != 1:
-        where = (
-            f"The studies {listing(h.name for h in homes)} each have" if homes else "No study has"
-        )
-        raise RegugraphError(f'{where} a sample "{sample}". Name its study with --study.')
+    if not homes:
+        raise NotFoundError(f'No study has a sample "{sample}". With --study, names are suggested.')
+    if len(homes) > 1:
+        names = listing(home.name for home in homes)
+        raise RegugraphError(f'The studies {names} each have a sample "{sample}". Pass --study.')
     return homes[0]
 
 
