@@ -31,7 +31,6 @@ def environment(*loaders: jinja2.BaseLoader) -> jinja2.Environment:
         anchor=links.anchor,
         sample_link=links.sample_link,
         paper_link=links.paper_link,
-        is_number=pd.api.types.is_any_real_numeric_dtype,
     )
     return found
 

@@ -1,13 +1,12 @@
 """A figure as SVG inside a page, with its hover text and links."""
 
 import re
-import warnings
 from itertools import count
 from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
 from markupsafe import Markup
 
-from regugraph.views.figures.drawing import Drawing, Hint, styled
+from regugraph.views.figures.drawing import Drawing, Hint
 from regugraph_messages import printable
 
 PIXELS_AN_INCH = 104
@@ -17,13 +16,14 @@ REFERENCE = re.compile(r"^(?:url\()?#([^)]+)")
 
 def inline(figure: Drawing, name: str = "figure", description: str = "") -> Markup:
     """The figure's markup. Its ids start with `name`, which must be unique in the page."""
-    with styled(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser has more fonts than we
-        root = fromstring(figure.as_bytes("svg"))
+    root = fromstring(figure.as_bytes("svg"))
     _simplify(root)
     for group in list(root.iter("g")):
-        if hinted := figure.hints.get(group.get("id", "")):
-            _add_hints(group, *hinted)
+        hints, css_class = figure.hints.get(group.get("id", ""), ([], ""))
+        if hints:
+            _add_hints(group, hints)
+        if css_class:
+            group.set("class", css_class)
     _rename_ids(root, name)
     root.attrib = {
         "viewBox": root.attrib["viewBox"],
@@ -48,10 +48,8 @@ def _simplify(root: Element) -> None:
         parent[:] = [child for child in parent if child.tag not in ("metadata", "style")]
 
 
-def _add_hints(group: Element, hints: list[Hint], css_class: str) -> None:
+def _add_hints(group: Element, hints: list[Hint]) -> None:
     """Wrap the group's marks, or with one hint the whole of it, in a titled link."""
-    if css_class:
-        group.set("class", css_class)
     shapes = {shape for definitions in group.iter("defs") for shape in definitions}
     marks = [mark for mark in group.iter() if mark.tag in ("path", "use") and mark not in shapes]
     for mark, hint in zip([group] if len(hints) == 1 else marks, hints, strict=True):

@@ -35,7 +35,9 @@ def figure(
         if drawing := draw(name, found, chosen):
             return drawing
         others = listing(dict.fromkeys(other for other, _, _ in figures(found)), len(FIGURES))
-        raise NotFoundError(f'{where} has nothing to draw for "{name}". It has: {others or "none"}.')
+        raise NotFoundError(
+            f'{where} has nothing to draw for "{name}". It has: {others or "none"}.'
+        )
 
     return with_analysis(study, FIGURES[name].kind, analysis, drawn)
 
@@ -117,7 +119,9 @@ def _discriminating(between: str) -> Maker:
 
 def _stability(analysis: Analysis, _: str) -> Drawing | None:
     table = analysis.table("stability")
-    return evidence.stability(table, subtype_colours(analysis)) if table["stability"].count() else None
+    return (
+        evidence.stability(table, subtype_colours(analysis)) if table["stability"].count() else None
+    )
 
 
 def _agreement(analysis: Analysis, _: str) -> Drawing | None:

@@ -18,7 +18,7 @@ DIVERGING = colormaps["RdBu_r"].with_extremes(bad=NEUTRAL)
 # Okabe and Ito's palette; and Paul Tol's muted one, followed by his light one.
 BRIGHT = ("#e69f00", "#009e73", "#56b4e9", "#cc79a7", "#0072b2", "#d55e00", "#f0e442", "#000000")
 SOFT = (
-    *("#332288", "#ddcc77", "#882255", "#88ccee", "#117733", "#cc6677", "#44aa99", "#999933"),
+    *("#332288", "#ddcc77", "#882255", "#44aa99", "#999933", "#cc6677", "#88ccee", "#117733"),
     *("#aa4499", "#ee8866", "#77aadd", "#ffaabb", "#bbcc33", "#99ddff"),
 )
 

@@ -1,6 +1,7 @@
 """A matplotlib figure in the house style, whose marks can carry hover text and links."""
 
 import threading
+import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +12,9 @@ import matplotlib
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.textpath import text_to_path
 
 from regugraph_messages import printable
 
@@ -55,7 +59,9 @@ _drawing = threading.RLock()
 @contextmanager
 def styled() -> Iterator[None]:
     """Draw in the house style, one thread at a time: matplotlib's settings and fonts are global."""
-    with _drawing, matplotlib.rc_context():
+    with _drawing, matplotlib.rc_context(), warnings.catch_warnings():
+        # An SVG leaves letters to the reader's fonts; in a PNG, a missing one shows as a box.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(STYLE)
         yield
@@ -73,7 +79,9 @@ class Drawing(Figure):
     """A figure that is saved in the style that it was drawn in, and shows itself in a notebook."""
 
     def __init__(self, width: float, height: float) -> None:
-        super().__init__(figsize=(width, height), layout="constrained")
+        super().__init__(
+            figsize=(width, height), layout=ConstrainedLayoutEngine(w_pad=0.07, h_pad=0.07)
+        )
         self.hints: dict[str, tuple[list[Hint], str]] = {}
 
     def hint(self, artist: Artist, hints: Iterable[Hint], css_class: str = "") -> None:
@@ -104,6 +112,17 @@ def label(name: object, most: int = 64) -> str:
     return f"{text[: most - tail - 1]}…{text[-tail:]}"
 
 
+def fitted(name: str, inches: float, size: float) -> str:
+    """As much of a name as fits so many inches, in a font of this size."""
+    font, most = FontProperties(size=size), 200
+    while len(text := label(name, most)) * size > 72 * inches:  # no letter is wider than it is high
+        width = text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / 72
+        if width <= inches:
+            break
+        most = int(len(text) * inches / width)
+    return text
+
+
 def row_height(rows: int) -> float:
     """Inches for each of so many labelled rows."""
     return 0.19 if rows <= 20 else 0.135
@@ -115,13 +134,13 @@ def label_rows(
     names: Collection[str],
     about: Mapping[str, str] | None = None,
     *,
-    most: int = 64,
+    inches: float = 3.8,
     side: Literal["left", "right"] = "right",
 ) -> None:
     """Name rows 0, 1, 2... from the top. A label's hint is the whole name, and what is `about` it."""
     axes.yaxis.set_ticks_position(side)
     size = 8.5 if len(names) <= 20 else 7.5
-    axes.set_yticks(range(len(names)), [label(name, most) for name in names], size=size)
+    axes.set_yticks(range(len(names)), [fitted(name, inches, size) for name in names], size=size)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params("y", length=0)
     for text, name in zip(axes.get_yticklabels(), names, strict=True):

@@ -31,7 +31,7 @@ def stability(table: pd.DataFrame, colours: Colours) -> Drawing:
     figure.hint(axes.scatter(x, table["stability"], 34, fills, zorder=3, **rims), hints)
     axes.axhline(STABLE, color=MUTED, linewidth=0.7, linestyle=(0, (4, 3)))
     shares = solutions["chosen"].first()
-    names = [str(k) if pd.isna(share) else f"{k}\nchosen {share:.0%}" for k, share in shares.items()]
+    names = [f"{k}\nchosen in {share:.0%}" if share > 0 else str(k) for k, share in shares.items()]
     axes.set_xticks(range(len(names)), names)
     axes.set_xlim(-0.5, len(names) - 0.5)
     for place in np.flatnonzero(solutions["current"].first()):
@@ -79,7 +79,12 @@ def survival(curves: pd.DataFrame, summary: pd.DataFrame, colours: Colours) -> D
         axes.set_title(f"Log-rank p = {readable(p)}", loc="left", weight="normal")
     axes.set(xticks=ticks, xlim=(-0.03 * end, end), ylim=(0, 1.02), ylabel="Survival probability")
     axes.set_xlabel("Time, in the sheet's unit")
-    legend(figure, {name: colours[name] for name in summary["subtype"]}, loc="outside right upper", title="Subtype")
+    legend(
+        figure,
+        {name: colours[name] for name in summary["subtype"]},
+        loc="outside right upper",
+        title="Subtype",
+    )
     _numbers_at_risk(at_risk, curves, ticks)
     at_risk.set_xlim(axes.get_xlim())
     return figure

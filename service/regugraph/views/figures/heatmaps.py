@@ -1,22 +1,25 @@
 """Heatmaps with a column for each sample: of regulator clusters, and of pathways."""
 
 from collections.abc import Mapping, Sequence
+from math import ceil
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
+from matplotlib.image import AxesImage
 
 from regugraph.views.figures.colours import DIVERGING, NEUTRAL, Colours, legend
-from regugraph.views.figures.dendrograms import Tree, draw_tree, read_tree
+from regugraph.views.figures.dendrograms import draw_tree, read_tree
 from regugraph.views.figures.drawing import WIDE, Drawing, Hint, label, label_rows, row_height
+from regugraph.views.figures.regulators import members
 from regugraph.views.links import sample_link
-from regugraph_messages import listing
 
 SATURATION = 2.5  # in SDs
 BAR, LEGEND_LINE = 0.15, 0.19  # inches
-MOST_IN_LEGEND = 14
+NOTHING = 0.001  # a panel cannot have no size at all
+LEGEND_LETTERS = 84
 
 
 def cluster_activities(
@@ -31,24 +34,25 @@ def cluster_activities(
     matrix = activities.pivot(index="cluster", columns="sample", values="activity")
     rows = read_tree(nodes[nodes["tree"] == "clusters"], matrix.index)
     matrix = _standardised(matrix.loc[rows.leaves], fitted["sample"])
-    trees, start = {}, 0
-    blocks = dict.fromkeys([*colours.get("subtype", []), ""])
-    for name in blocks:
-        if len(members := fitted["sample"][fitted["subtype"].fillna("") == name]):
-            trees[name] = read_tree(nodes[nodes["tree"] == "samples"], members, start)
-            start += len(members)
-    later = patients[~patients["fitted"]].sort_values("subtype")["sample"].tolist()
-    columns = [*(tree.leaves for tree in trees.values()), *[later] * bool(later)]
-    samples = patients.set_index("sample").loc[[name for block in columns for name in block]]
+    places = {name: place for place, name in enumerate(colours.get("subtype", []))}
+    trees, order = [], list[str]()
+    for _, block in fitted["sample"].groupby(fitted["subtype"].map(places), dropna=False):
+        trees.append(read_tree(nodes[nodes["tree"] == "samples"], block, len(order)))
+        order += trees[-1].leaves
+    later = patients[~patients["fitted"]].sort_values("subtype", kind="stable")["sample"].tolist()
+    samples = patients.set_index("sample").loc[order + later]
+    blocks = [len(tree.leaves) for tree in trees] + [len(later)] * bool(later)
 
-    figure, top, side, body = _heatmap(matrix, samples, list(map(len, columns)), colours, trees=True)
-    _column_trees(top, list(trees.values()))
+    figure, panels = _heatmap(matrix, samples, blocks, colours, trees=True)
+    top, side, cells = panels["top"], panels["side"], panels["cells"]
+    for tree in trees:
+        draw_tree(top, tree, width=0.6 if len(order) < 300 else 0.3)
+    top.set(xlim=cells.get_xlim(), ylim=(0, 1.02 * max(tree.height for tree in trees)))
     if later:
-        top.text(len(samples) - 0.5, 0, "added\nlater", ha="right", va="bottom", size=7.5)
+        top.text(len(order) - 0.5, 0, " added\n later", va="bottom", size=7.5)
     draw_tree(side, rows, sideways=True)
-    side.set(xlim=(1.02 * rows.height, 0), ylim=body.get_ylim())
-    members = clusters.groupby("cluster")["regulator"].agg(lambda names: listing(names, 30))
-    label_rows(figure, body, matrix.index, members, most=34)
+    side.set(xlim=(1.02 * rows.height, 0), ylim=cells.get_ylim())
+    label_rows(figure, cells, matrix.index, members(clusters), inches=2.2)
     return figure
 
 
@@ -65,8 +69,8 @@ def pathway_activities(
     block = samples["class"].map({name: n for n, name in enumerate(classes)}).fillna(len(classes))
     order = pd.DataFrame({"block": block, "away": -leaning}).sort_values(["block", "away"])
     sizes = order.groupby("block").size().tolist()
-    figure, _, _, body = _heatmap(matrix, samples.loc[order.index], sizes, {"class": classes})
-    label_rows(figure, body, matrix.index)
+    figure, panels = _heatmap(matrix, samples.loc[order.index], sizes, {"class": classes})
+    label_rows(figure, panels["cells"], matrix.index)
     return figure
 
 
@@ -82,43 +86,59 @@ def _heatmap(
     bars: Mapping[str, Colours],
     *,
     trees: bool = False,
-) -> tuple[Drawing, Axes, Axes, Axes]:
-    """The figure, and its axes above, beside and of the cells. Columns follow `samples`."""
-    per_line = 8 if max(map(len, (name for key in bars.values() for name in key)), default=0) < 12 else 3
-    lines = [-(-min(len(key), MOST_IN_LEGEND) // per_line) for key in bars.values()]
+) -> tuple[Drawing, dict[str, Axes]]:
+    """The figure and its panels, with the cells drawn. Columns follow `samples`."""
     heights = [
-        0.7 if trees else 0.001,
-        max(BAR * len(bars), 0.001),
+        0.7 if trees else NOTHING,
+        BAR * len(bars) or NOTHING,
         max(row_height(len(matrix)) * len(matrix), 0.8),
-        0.5 + LEGEND_LINE * sum(lines),
+        0.15 + max(0.4, LEGEND_LINE * sum(_legend_shape(key)[0] + 0.3 for key in bars.values())),
     ]
     figure = Drawing(WIDE, sum(heights) + 0.25)
-    figure.set_layout_engine("constrained", h_pad=0.02, w_pad=0.02, hspace=0, wspace=0)
-    grid = figure.add_gridspec(4, 2, height_ratios=heights, width_ratios=[0.09 if trees else 0.001, 1])
-    top, strip, body, foot = (figure.add_subplot(grid[row, 1]) for row in range(4))
-    side = figure.add_subplot(grid[2, 0])
-    image = body.imshow(matrix[samples.index], DIVERGING, vmin=-SATURATION, vmax=SATURATION)
-    _bars(strip, samples, bars)
-    for axes in (body, strip):
+    figure.set_layout_engine("constrained", h_pad=0.02, w_pad=0.05, hspace=0, wspace=0)
+    panels = figure.subplot_mosaic(
+        [[".", "top"], [".", "bars"], ["side", "cells"], [".", "foot"]],
+        height_ratios=heights,
+        width_ratios=[0.09 if trees else NOTHING, 1],
+    )
+    cells = panels["cells"]
+    image = cells.imshow(matrix[samples.index], DIVERGING, vmin=-SATURATION, vmax=SATURATION)
+    _bars(panels["bars"], samples, bars)
+    for name, axes in panels.items():
         axes.set_xticks([])
         axes.spines[:].set_visible(False)
+        if name not in ("cells", "bars"):
+            axes.set_axis_off()
+            continue
         for edge in np.cumsum(blocks)[:-1]:
             axes.axvline(edge - 0.5, color="white", linewidth=2.5)
-    for axes in (top, side, foot):
-        axes.set_axis_off()
-    top.set_xlim(body.get_xlim())
-    _link_columns(figure, body, samples.reindex(columns=list(dict.fromkeys([*bars, "group"]))))
-    scale = foot.inset_axes((0, 1 - 0.17 / heights[3], 0.16, 0.08 / heights[3]))
-    scale.set_in_layout(False)
-    figure.colorbar(image, scale, orientation="horizontal").outline.set_visible(False)
+    _link_columns(figure, cells, samples[list(dict.fromkeys([*bars, "group"]))])
+    _legends(figure, panels["foot"], heights[-1], image, bars)
+    return figure, panels
+
+
+def _legend_shape(key: Colours) -> tuple[int, int]:
+    """Lines and columns."""
+    columns = max(1, LEGEND_LETTERS // (5 + max(len(label(name, 36)) for name in key)))
+    return ceil(len(key) / columns), columns
+
+
+def _legends(
+    figure: Drawing, axes: Axes, height: float, image: AxesImage, bars: Mapping[str, Colours]
+) -> None:
+    """The colour scale and, beside it, a key for each bar. Heights are in inches from the top."""
+    axes.set_ylim(height, 0)
+    scale = axes.inset_axes((0.01, 0.12, 0.16, 0.08), transform=axes.transData, in_layout=False)
+    figure.colorbar(image, scale, orientation="horizontal", ticks=[-2, 0, 2])
+    scale.spines[:].set_visible(False)
     scale.set_xlabel("Activity (SD)", labelpad=1)
-    for line, (name, key) in zip(np.cumsum([0, *lines]), bars.items(), strict=False):
-        level = 1 - (0.08 + 1.15 * line * LEGEND_LINE) / heights[3]
-        foot.text(0.29, level - 0.09 / heights[3], name.title(), ha="right", va="center", weight="bold")
-        shown = dict(list(key.items())[:MOST_IN_LEGEND])
-        options = {"bbox_to_anchor": (0.3, level), "bbox_transform": foot.transAxes}
-        legend(figure, shown, loc="upper left", ncols=per_line, borderaxespad=0, borderpad=0.3, **options)
-    return figure, top, side, body
+    level = 0.1
+    for name, key in bars.items():
+        lines, columns = _legend_shape(key)
+        axes.text(0.3, level, name.title(), ha="right", va="top", weight="bold", in_layout=False)
+        corner = {"bbox_to_anchor": (0.31, level), "bbox_transform": axes.transData}
+        legend(figure, key, loc="upper left", ncols=columns, borderaxespad=0, borderpad=0, **corner)
+        level += LEGEND_LINE * (lines + 0.3)
 
 
 def _bars(axes: Axes, samples: pd.DataFrame, bars: Mapping[str, Colours]) -> None:
@@ -132,13 +152,6 @@ def _bars(axes: Axes, samples: pd.DataFrame, bars: Mapping[str, Colours]) -> Non
     axes.tick_params(length=0)
 
 
-def _column_trees(axes: Axes, trees: list[Tree]) -> None:
-    leaves = sum(len(tree.leaves) for tree in trees)
-    for tree in trees:
-        draw_tree(axes, tree, width=0.6 if leaves < 300 else 0.3)
-    axes.set_ylim(0, 1.02 * max(tree.height for tree in trees))
-
-
 def _link_columns(figure: Drawing, axes: Axes, samples: pd.DataFrame) -> None:
     """An unseen box on each column, which names its sample and leads to that sample's page."""
     low, high = axes.get_ylim()
@@ -147,7 +160,10 @@ def _link_columns(figure: Drawing, axes: Axes, samples: pd.DataFrame) -> None:
     columns = PolyCollection(boxes, facecolors=(1, 1, 1, 0), linewidths=0, clip_on=False)
     axes.add_collection(columns, autolim=False)
     hints = (
-        Hint(" · ".join(map(label, dict.fromkeys([name, *filter(pd.notna, about)]))), sample_link(name))
+        Hint(
+            " · ".join(map(label, dict.fromkeys([name, *filter(pd.notna, about)]))),
+            sample_link(name),
+        )
         for name, *about in samples.itertuples()
     )
     figure.hint(columns, hints, "columns-of-samples")

@@ -51,7 +51,9 @@ def neighbourhood(edges: pd.DataFrame, link: Link = lambda name: None) -> Drawin
     lines = [Line2D([], [], color=colour, linewidth=2) for _, colour in SIGNS.values()]
     figure.legend(lines, [verb for verb, _ in SIGNS.values()], loc="outside lower center", ncols=3)
     if len(activities):
-        figure.colorbar(shades, cax=axes.inset_axes((0.44, 0.9, 0.12, 0.02)), location="top").set_label("activity in the study")
+        figure.colorbar(
+            shades, cax=axes.inset_axes((0.44, 0.9, 0.12, 0.02)), location="top"
+        ).set_label("activity in the study")
     return figure
 
 

@@ -4,7 +4,7 @@ These networks are dense, so a spring layout would pile their hubs up. On a ring
 another, and the same pathway is at the same place in both.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil
 
 import numpy as np
@@ -15,14 +15,16 @@ from matplotlib.lines import Line2D
 from matplotlib.path import Path
 
 from regugraph.views.figures.colours import DIRECTIONS
-from regugraph.views.figures.drawing import INK, MUTED, WIDE, Drawing, Hint, label
+from regugraph.views.figures.drawing import INK, MUTED, WIDE, Drawing, Hint, fitted, label
 from regugraph.views.figures.pathways import MOST_PATHWAYS
 from regugraph.views.pages import readable
 
-SHARED, EXCLUSIVE = "#8f9aa6", "#e08a00"
+SHARED, EXCLUSIVE = "#6f7c89", "#d97d00"
 RING, KEY_LINE, LEGEND = 4.6, 0.155, 0.5  # inches
 WIDEST_EDGE, WIDEST_NODE = 4.5, 24  # points
 CIRCUMFERENCE = 800  # points
+ALL_EDGES = 260  # points: one PAN's edges side by side. Any more would ink the ring in.
+HINTED_EDGES = 200
 
 
 def pans(
@@ -37,7 +39,8 @@ def pans(
     ring = _ring(nodes, classes[0])
     edges = edges[edges["source"].isin(ring.index) & edges["target"].isin(ring.index)]
     area = min(WIDEST_NODE, CIRCUMFERENCE / len(ring)) ** 2 / ring["size"].max()
-    width = WIDEST_EDGE / max(edges["weight"], default=1)
+    heaviest, total = edges["weight"].max(), edges.groupby("class")["weight"].sum().max()
+    width = min(WIDEST_EDGE / heaviest, ALL_EDGES / total)
     heights = [RING, LEGEND, KEY_LINE * ceil(len(ring) / 2)]
     figure = Drawing(WIDE, sum(heights) + 0.45)
     panels = figure.subplot_mosaic("AB;LL;KK", height_ratios=heights)
@@ -48,9 +51,17 @@ def pans(
         axes.set_title(label(name, 44), size=11)
         own = edges[edges["class"] == name].sort_values("weight", kind="stable")
         for exclusive in [True] if class_only else [False, True]:
-            _chords(figure, axes, ring, own[own["exclusive"] == exclusive], width)
+            alike = own[own["exclusive"] == exclusive]
+            for part, hinted in (
+                (alike.iloc[:-HINTED_EDGES], False),
+                (alike.tail(HINTED_EDGES), True),
+            ):
+                if len(part):
+                    chords = axes.add_collection(_chords(ring, part, width), autolim=False)
+                    css_class = "edges" if exclusive else "edges shared"
+                    figure.hint(chords, _about_edges(part) if hinted else [], css_class)
         _nodes(figure, axes, ring, nodes[nodes["class"] == name], area)
-    _legend(panels["L"], size, (ring["size"].max(), area), (WIDEST_EDGE / width, width))
+    _legend(panels["L"], size, (ring["size"].max(), area), (heaviest, width))
     _key(figure, panels["K"], ring)
     return figure
 
@@ -65,19 +76,15 @@ def _ring(nodes: pd.DataFrame, case: str) -> pd.DataFrame:
     return ring.assign(number=range(1, len(ring) + 1), x=np.sin(angles), y=np.cos(angles))
 
 
-def _chords(
-    figure: Drawing, axes: Axes, ring: pd.DataFrame, edges: pd.DataFrame, width: float
-) -> None:
-    """Edges of one kind, the heaviest on top. Those between neighbours keep close to the rim."""
-    if edges.empty:
-        return
+def _chords(ring: pd.DataFrame, edges: pd.DataFrame, width: float) -> PathCollection:
+    """Edges of one kind. Those between neighbours keep close to the rim."""
     starts, ends = (ring.loc[edges[end], ["x", "y"]].to_numpy() for end in ("source", "target"))
     middles = (starts + ends) / 2
     bends = 0.8 * middles * np.linalg.norm(middles, axis=1, keepdims=True) ** 2
     steps = [Path.MOVETO, Path.CURVE3, Path.CURVE3]
     exclusive = edges["exclusive"].iloc[0]
     widths = width * edges["weight"].to_numpy()
-    chords = PathCollection(
+    return PathCollection(
         [Path(points, steps) for points in zip(starts, bends, ends, strict=True)],
         facecolors="none",
         edgecolors=EXCLUSIVE if exclusive else SHARED,
@@ -85,15 +92,16 @@ def _chords(
         alpha=0.85 if exclusive else 0.6,
         clip_on=False,
     )
-    axes.add_collection(chords, autolim=False)
-    hints = (
+
+
+def _about_edges(edges: pd.DataFrame) -> Iterator[Hint]:
+    return (
         Hint(
             f"{edge.source}\n{edge.target}\n"
             f"together in {edge.weight:.1%} of the rules; gene overlap {edge.overlap:.2f}"
         )
         for edge in edges.itertuples()
     )
-    figure.hint(chords, hints, "edges" if exclusive else "edges shared")
 
 
 def _nodes(figure: Drawing, axes: Axes, ring: pd.DataFrame, own: pd.DataFrame, area: float) -> None:
@@ -139,5 +147,5 @@ def _key(figure: Drawing, axes: Axes, ring: pd.DataFrame) -> None:
         x, y = divmod(place, lines)
         style = {"va": "center_baseline", "size": 7.5, "in_layout": False}
         axes.text(x + 0.04, y, place + 1, ha="right", weight="bold", **style)
-        text = label(name, 68 if name.isupper() else 92)
+        text = fitted(name, 0.45 * WIDE, 7.5)
         figure.hint(axes.text(x + 0.06, y, text, **style), [Hint(name)])

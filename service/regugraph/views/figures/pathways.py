@@ -47,7 +47,7 @@ def effects(pathways: pd.DataFrame, classes: Sequence[str]) -> Drawing:
     for bar, row in zip(bars, table.itertuples(), strict=True):
         about = f"d = {row.effect:.2f}, NES = {readable(row.nes)}, q = {readable(row.q)}"
         figure.hint(bar, [Hint(f"{row.pathway}\n{about}\n{listing(row.genes, 12)}")])
-    label_rows(figure, axes, table["pathway"], most=80, side="left")
+    label_rows(figure, axes, table["pathway"], inches=5, side="left")
     axes.axvline(0, color=MUTED, linewidth=0.6)
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
@@ -89,7 +89,9 @@ def both_assays(pathways: pd.DataFrame, opposite: pd.DataFrame, classes: Sequenc
     figure = Drawing(WIDE, 1 + row_height(len(table)) * len(table))
     axes = figure.add_subplot(xlabel=EFFECT.format(*(label(name, 24) for name in classes)))
     rows = range(len(table))
-    axes.hlines(rows, *(table[assay] for assay in ASSAYS), np.where(table["apart"], INK, NEUTRAL), lw=1)
+    axes.hlines(
+        rows, *(table[assay] for assay in ASSAYS), np.where(table["apart"], INK, NEUTRAL), lw=1
+    )
     keys = {}
     for assay, (colour, shape) in ASSAYS.items():
         keys[assay] = axes.scatter(table[assay], rows, 26, colour, marker=shape, lw=0, zorder=3)
@@ -98,7 +100,7 @@ def both_assays(pathways: pd.DataFrame, opposite: pd.DataFrame, classes: Sequenc
     lines = [Line2D([], [], color=colour, linewidth=1) for colour in (INK, NEUTRAL)]
     names = [*keys, "opposite directions", "the same direction"]
     figure.legend([*keys.values(), *lines], names, loc="outside upper right", ncols=4)
-    label_rows(figure, axes, table.index, most=80, side="left")
+    label_rows(figure, axes, table.index, inches=5, side="left")
     axes.axvline(0, color=MUTED, linewidth=0.6)
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
@@ -115,7 +117,9 @@ def accuracy(table: pd.DataFrame) -> Drawing:
         for place, (markers, (colour, shape)) in enumerate(MARKERS.items()):
             values = table[table["markers"] == markers].set_index("classifier")[measure]
             y = np.arange(len(classifiers)) + 0.22 * (place - 1)
-            keys[markers] = axes.scatter(values[classifiers], y, 30, colour, marker=shape, lw=0, zorder=3)
+            keys[markers] = axes.scatter(
+                values[classifiers], y, 30, colour, marker=shape, lw=0, zorder=3
+            )
             hints = (Hint(f"{name} on {markers}: {values[name]:.3f}") for name in classifiers)
             figure.hint(keys[markers], hints)
         for row in range(0, len(classifiers), 2):

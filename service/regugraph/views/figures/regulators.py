@@ -4,9 +4,9 @@ from math import ceil
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
+from matplotlib.colors import to_hex
 
-from regugraph.views.figures.colours import DIRECTIONS
+from regugraph.views.figures.colours import DIRECTIONS, DIVERGING, legend
 from regugraph.views.figures.drawing import (
     INK,
     MUTED,
@@ -21,6 +21,7 @@ from regugraph_messages import listing
 PANELS_A_ROW = 4
 MOST_PANELS = 16
 MOST_CLUSTERS, MOST_PAIRS = 20, 28
+FLAT_PAIRS = 6  # any more, and their names must slant
 
 
 def leading_regulators(drivers: pd.DataFrame) -> Drawing:
@@ -50,37 +51,49 @@ def leading_regulators(drivers: pd.DataFrame) -> Drawing:
 
 def discriminating_clusters(tests: pd.DataFrame, clusters: pd.DataFrame) -> Drawing:
     """The AUC of the best clusters for each pair of classes; blank where a test was not passed."""
-    shown = tests[tests["significant"].fillna(True)]
-    # Every pair's best cluster comes before any pair's second best.
-    shown = shown.assign(place=shown.groupby(["first", "second"]).cumcount())
-    best = shown.sort_values(["place", "fisher"], ascending=[True, False])["cluster"].unique()
-    shown = shown[shown["cluster"].isin(best[:MOST_CLUSTERS])]
-    pairs = pd.MultiIndex.from_frame(tests[["first", "second"]].drop_duplicates())
-    table = shown.pivot(index="cluster", columns=["first", "second"], values="auc")
-    if len(pairs) > MOST_PAIRS:
-        pairs = table.count().nlargest(MOST_PAIRS).index.sort_values()
-    table = table.reindex(index=best[:MOST_CLUSTERS], columns=pairs)
-
-    names = [f"{label(first, 20)} vs {label(second, 20)}" for first, second in pairs]
-    rise = 0.042 * max(map(len, names))
-    figure = Drawing(min(WIDE, 3.6 + rise + 0.5 * len(pairs)), 0.5 + rise + 0.21 * len(table))
+    pairs, cells = _best_cells(tests)
+    rows = pd.Index(cells["cluster"].unique())
+    flat = len(pairs) <= FLAT_PAIRS
+    joint, most = ("\nvs\n", 14) if flat else (" vs ", 20)
+    names = [joint.join(label(name, most) for name in pair) for pair in pairs]
+    rise = 0.45 if flat else 0.042 * max(map(len, names))
+    figure = Drawing(min(WIDE, 3.4 + 0.95 * len(pairs)), 0.3 + rise + 0.21 * len(rows))
     axes = figure.add_subplot()
-    shades = colormaps["YlGnBu"].with_extremes(bad="#f1f3f5")
-    axes.pcolormesh(
-        range(len(pairs)), range(len(table)), table, cmap=shades, vmin=0.5, vmax=1.12, ec="white"
-    )
-    cells = shown[pd.MultiIndex.from_frame(shown[["first", "second"]]).isin(pairs)]
-    for row in cells.itertuples():
-        place = pairs.get_loc((row.first, row.second)), table.index.get_loc(row.cluster)
-        ink = "white" if row.auc > 0.84 else INK
-        size = 8 if len(pairs) < 16 else 6.5
-        text = axes.text(*place, f"{row.auc:.2f}", ha="center", va="center", color=ink, size=size)
-        text.set_in_layout(False)
-        figure.hint(text, [Hint(f"{row.cluster}: higher in {row.higher}; Fisher {row.fisher:.2f}")])
-    members = clusters.groupby("cluster")["regulator"].agg(lambda names: listing(names, 30))
-    label_rows(figure, axes, table.index, members, most=34, side="left")
+    leaning = np.full((len(rows), len(pairs)), np.nan)
+    style = {"ha": "center", "va": "center_baseline", "size": 8 if len(pairs) < 16 else 6.5}
+    for cell in cells.itertuples():
+        x, y = pairs.get_loc((cell.first, cell.second)), rows.get_loc(cell.cluster)
+        leaning[y, x] = cell.auc if cell.higher == cell.first else 1 - cell.auc
+        ink = "white" if cell.auc > 0.93 else INK
+        text = axes.text(x, y, f"{cell.auc:.2f}", color=ink, in_layout=False, **style)
+        about = f"higher in {cell.higher}; Fisher's criterion {cell.fisher:.2f}"
+        figure.hint(text, [Hint(f"{cell.cluster}: {about}")])
+    shades = DIVERGING.with_extremes(bad="#f1f3f5")
+    edges = np.arange(len(pairs) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5
+    axes.pcolormesh(*edges, leaning, cmap=shades, vmin=-0.2, vmax=1.2, edgecolors="white")
+    label_rows(figure, axes, rows, members(clusters), inches=2.2, side="left")
     axes.xaxis.tick_top()
-    axes.set_xticks(range(len(pairs)), names, rotation=40, ha="left", rotation_mode="anchor")
+    slant = {} if flat else {"rotation": 40, "ha": "left", "rotation_mode": "anchor"}
+    axes.set_xticks(range(len(pairs)), names, **slant)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
+    sides = {"higher in the first": to_hex(shades(0.86)), "in the second": to_hex(shades(0.14))}
+    legend(figure, sides, loc="outside right center", title="AUC")
     return figure
+
+
+def members(clusters: pd.DataFrame) -> pd.Series:
+    """Each cluster's regulators, as a line of hover text."""
+    return clusters.groupby("cluster")["regulator"].agg(lambda names: listing(names, 30))
+
+
+def _best_cells(tests: pd.DataFrame) -> tuple[pd.MultiIndex, pd.DataFrame]:
+    """The pairs and the tests that fit a page: each pair's best cluster before any second best."""
+    tests = tests.set_index(["first", "second"], drop=False).rename_axis([None, None])
+    cells = tests[tests["significant"].fillna(True)]
+    passed = cells.index.value_counts().reindex(tests.index.unique(), fill_value=0)
+    pairs = passed.nlargest(MOST_PAIRS).index.sort_values()
+    cells = cells[cells.index.isin(pairs)]
+    cells = cells.assign(place=cells.groupby(["first", "second"]).cumcount())
+    cells = cells.sort_values(["place", "fisher"], ascending=[True, False])
+    return pairs, cells[cells["cluster"].isin(cells["cluster"].unique()[:MOST_CLUSTERS])]
