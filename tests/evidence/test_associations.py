@@ -19,6 +19,8 @@ def test_each_column_gets_the_test_that_suits_it():
             "patient_id": range(1000, 1060),
             "tissue": "colon",
             "notes": None,
+            "time": range(60),
+            "event": [0, 1] * 30,
         }
     )
     table = associations(SUBTYPES, sheet).set_index("column")

@@ -1,26 +1,15 @@
-"""A real Dask scheduler with two worker processes, on loopback."""
-
 import os
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
 import psutil
 import pytest
-from distributed import LocalCluster
 
 from regugraph.analytics.parallel import each, workers
 from regugraph_messages import RegugraphError
 
 VALUES = np.random.default_rng(0).normal(size=(4000, 60))
-
-
-@pytest.fixture(scope="module")
-def cluster():
-    quiet = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    with LocalCluster(
-        n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **quiet
-    ) as started:
-        yield started
 
 
 def test_results_survive_the_death_of_the_worker_that_holds_the_data(cluster, tmp_path):
@@ -29,11 +18,10 @@ def test_results_survive_the_death_of_the_worker_that_holds_the_data(cluster, tm
         return np.linalg.svd(values[rows], compute_uv=False).tobytes()
 
     def fatal_at_first(values, seed):
-        try:
+        with suppress(FileExistsError):
             (tmp_path / "killed").touch(exist_ok=False)
-        except FileExistsError:
-            return spectrum(values, seed), os.getpid()
-        psutil.Process().kill()
+            psutil.Process().kill()
+        return spectrum(values, seed), os.getpid()
 
     before = {worker.pid for worker in cluster.workers.values()}
     with workers(scheduler=cluster.scheduler_address):

@@ -6,7 +6,6 @@ from regugraph.analytics.evidence.resampling import recovery, subsamples
 from regugraph.analytics.evidence.stability import (
     Refit,
     agreement,
-    chosen_shares,
     sample_stability,
     subtype_stability,
 )
@@ -16,7 +15,8 @@ SUBTYPES = pd.Series(["S1", "S1", "S1", "S2", "S2", "S2"], index=list("abcdef"))
 
 def refit(drawn, labels, **rivals):
     labels = np.array(labels)
-    return Refit(np.array(drawn), labels, {2: labels}, {n: np.array(r) for n, r in rivals.items()})
+    rivals = {name: np.array(found) for name, found in rivals.items()}
+    return Refit(np.array(drawn), labels, {2: labels}, rivals, chosen=2)
 
 
 # The first renames the subtypes and leaves out f; the second moves c and leaves out a.
@@ -54,8 +54,3 @@ def test_agreement_counts_labelled_samples_and_pairs_the_draws():
     table = agreement(SUBTYPES.mask(SUBTYPES.index == "c"), "robust", REFITS).set_index("method")
     assert table.loc["robust", ["ari", "low", "high"]].tolist() == [1, 1, 1]
     assert table.loc["pam"].tolist() == pytest.approx([0.5, 0.025, 0.975, 0])
-
-
-def test_a_refit_without_subtypes_counts_as_zero_of_them():
-    shares = chosen_shares([*REFITS, refit([0, 1], [-1, -1]), refit([0, 1], [-1, -1])])
-    assert shares.to_dict() == {2: 0.5, 0: 0.5}

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from regugraph_messages import RegugraphError, logger, track, warn
+from regugraph_messages import RegugraphError, quietly, track, warn
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -34,9 +34,6 @@ class _Workers:
 
 _workers: ContextVar[_Workers | None] = ContextVar("workers", default=None)
 _inside_piece = ContextVar("inside_piece", default=False)
-
-# Another process cannot speak to the user, so a piece that runs in this one does not either.
-logger.addFilter(lambda record: not _inside_piece.get())
 
 
 @contextmanager
@@ -70,7 +67,8 @@ def each(function: Callable[[T], R], items: Iterable[T], task: str, *, memory: i
 def _run(function: Callable[[T], R], piece: T) -> R:
     token = _inside_piece.set(True)
     try:
-        with threadpool_limits(1):
+        # Another process cannot speak to the user, so a piece in this one does not either.
+        with threadpool_limits(1), quietly():
             return function(piece)
     finally:
         _inside_piece.reset(token)

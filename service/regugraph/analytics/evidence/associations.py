@@ -4,7 +4,14 @@ import numpy as np
 import pandas as pd
 
 from regugraph.analytics.arrays import Matrix
-from regugraph.analytics.evidence.sheet import is_identifier, is_technical, known, one_per_patient
+from regugraph.analytics.evidence.sheet import (
+    is_identifier,
+    is_technical,
+    known,
+    one_per_patient,
+    survival_columns,
+)
+from regugraph.analytics.multiple_testing import benjamini_hochberg
 from regugraph_messages import warn
 
 ALPHA = 0.05
@@ -19,12 +26,11 @@ def associations(subtypes: pd.Series, sheet: pd.DataFrame) -> pd.DataFrame:
     `subtypes` and `sheet` are indexed by sample. `effect` runs from 0 to 1, and q is
     Benjamini-Hochberg over the columns.
     """
-    from scipy.stats import false_discovery_control
-
     subtypes = subtypes.dropna()
-    rows = [_associate(name, subtypes, sheet) for name in sorted(sheet.columns)]
+    names = sheet.columns.difference(survival_columns(sheet))  # censored: for the log-rank test
+    rows = [_associate(name, subtypes, sheet) for name in names]
     table = pd.DataFrame([row for row in rows if row], columns=COLUMNS)
-    table["q"] = false_discovery_control(table["p"].to_numpy(float))
+    table["q"] = benjamini_hochberg(table["p"].to_numpy(float))
     return table.sort_values(["p", "effect"], ascending=[True, False], ignore_index=True)
 
 

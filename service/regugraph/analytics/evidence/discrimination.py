@@ -5,10 +5,11 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.stats import false_discovery_control, mannwhitneyu
+from scipy.stats import mannwhitneyu
 
 from regugraph.analytics.arrays import Matrix, Vector
 from regugraph.analytics.evidence.resampling import subsample
+from regugraph.analytics.multiple_testing import benjamini_hochberg
 from regugraph.analytics.parallel import each
 
 FEWEST_SAMPLES = 3
@@ -27,7 +28,7 @@ def discriminating_clusters(
     """One row for each pair of classes and each cluster, the best of a pair first.
 
     `activities` is samples x clusters. Classes of fewer than three samples are left out. Classes
-    that were found in these very activities differ by construction: `test` them not.
+    that were found in these very activities differ by construction, and get no `test`.
     """
     members = {
         str(name): rows for name, rows in activities.groupby(classes) if len(rows) >= FEWEST_SAMPLES
@@ -35,7 +36,7 @@ def discriminating_clusters(
     compare = partial(_compare, members, test=test, seed=seed)
     tables = each(compare, combinations(members, 2), "Comparing clusters")
     table = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
-    return table.reindex(columns=EFFECTS + TESTS)
+    return table.reindex(columns=EFFECTS + TESTS).astype({"significant": "boolean"})
 
 
 def _compare(
@@ -50,7 +51,7 @@ def _compare(
     if test:
         rng = np.random.default_rng(seed)
         table["p"] = _permutation_p(first, second, _relabellings(first, second, rng))
-        table["q"] = false_discovery_control(table["p"])
+        table["q"] = benjamini_hochberg(table["p"].to_numpy())
         table["consistency"] = _consistency(first, second, rng)
         table["significant"] = table["consistency"] > CONSISTENT
     return table.sort_values("fisher", ascending=False, kind="stable")

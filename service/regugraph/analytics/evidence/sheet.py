@@ -12,6 +12,8 @@ TECHNICAL = re.compile(
     r"|platform|run|scan|sentrix|sequencer|slide|tss)( (barcode|code|date|id|name|no|number))?$"
 )
 IDENTIFYING = re.compile(r"\b(accession|barcode|donor|id|patient|subject)$")
+# Ours, cBioPortal's, and those of the TCGA clinical data resource.
+TIME_AND_EVENT = [("time", "event"), ("os_months", "os_status"), ("os.time", "os")]
 
 
 def known(column: pd.Series) -> pd.Series:
@@ -32,6 +34,13 @@ def is_identifier(name: str, cells: pd.Series) -> bool:
     named = IDENTIFYING.search(_words(name)) or is_technical(name)
     measured = pd.api.types.is_numeric_dtype(cells) and not named
     return not measured and bool(cells.nunique() >= len(cells) / 2)
+
+
+def survival_columns(sheet: pd.DataFrame) -> list[str]:
+    """The sheet's time and event columns, in any letter case; none unless it has both."""
+    names = {name.strip().casefold(): name for name in sheet.columns}
+    pairs = ([names.get(time), names.get(event)] for time, event in TIME_AND_EVENT)
+    return next(([time, event] for time, event in pairs if time and event), [])
 
 
 def one_per_patient(cells: pd.Series, sheet: pd.DataFrame) -> pd.Series:

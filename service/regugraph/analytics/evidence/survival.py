@@ -7,24 +7,15 @@ import pandas as pd
 from scipy.stats import CensoredData, chi2, ecdf
 from statsmodels.duration.survfunc import survdiff
 
-from regugraph.analytics.evidence.sheet import known, one_per_patient
+from regugraph.analytics.evidence.sheet import known, one_per_patient, survival_columns
 from regugraph_messages import RegugraphError, counted, listing, note
 
-# Ours, cBioPortal's, and those of the TCGA clinical data resource.
-TIME_AND_EVENT = [("time", "event"), ("os_months", "os_status"), ("os.time", "os")]
 EVENTS = {
     **dict.fromkeys(["1", "true", "yes", "dead", "deceased", "died", "death", "event"], True),
     **dict.fromkeys(["0", "false", "no", "alive", "living", "censored"], False),
 }
 CURVE = ["subtype", "time", "at_risk", "events", "censored", "survival", "low", "high"]
 SUMMARY = ["subtype", "patients", "events", "median", "chi2", "p"]
-
-
-def survival_columns(sheet: pd.DataFrame) -> list[str]:
-    """The sheet's time and event columns, in any letter case; none unless it has both."""
-    names = {name.strip().casefold(): name for name in sheet.columns}
-    pairs = ([names.get(time), names.get(event)] for time, event in TIME_AND_EVENT)
-    return next(([time, event] for time, event in pairs if time and event), [])
 
 
 def follow_up(subtypes: pd.Series, sheet: pd.DataFrame) -> pd.DataFrame:

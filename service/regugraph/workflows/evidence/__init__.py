@@ -1,0 +1,1 @@
+"""Whether the subtypes of a run hold up, and whether they matter."""
