@@ -18,7 +18,7 @@ from regugraph_loaders.studies.vocabulary import (
     is_summary,
 )
 from regugraph_loaders.tables import fold
-from regugraph_loaders.tables.rows import as_text
+from regugraph_loaders.tables.workbooks import as_text
 from regugraph_messages import RegugraphError, counted, listing, note, warn
 
 _ENSEMBL = re.compile(r"ENS[A-Z]*G\d{11}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,8 +9,8 @@ import pandas as pd
 from regugraph_cypher.studies import EXPRESSION, Cohort
 from regugraph_loaders.identifiers import Resolver
 from regugraph_loaders.studies.axes import genes_in_rows
-from regugraph_loaders.studies.formats import cbioportal, read_matrix
-from regugraph_loaders.studies.genes import link_genes, row_names
+from regugraph_loaders.studies.formats import read_matrix
+from regugraph_loaders.studies.genes import link_genes, own_probes, row_names
 from regugraph_loaders.studies.matrix import Matrix, Scale
 from regugraph_loaders.studies.preparation import (
     Collapse,
@@ -58,9 +57,10 @@ def prepare_study(
     """Read a study's files and prepare its values, with genes and samples sorted by name."""
     resolver = resolver or Resolver()
     methylation = assay == METHYLATION
-    sheet = _sheet(matrix, samples)
+    sheet = None if samples is None else read_sheet(samples)
     probe_map = None if probes is None else read_probes(probes)
     raw = matrix if isinstance(matrix, Matrix) else read_matrix(matrix)
+    sheet = sheet or _clinical(raw)
     raw = genes_in_rows(raw, sheet, [resolver.lookup, probe_map or ()])
     if len(raw.samples) < FEWEST_SAMPLES:
         raise RegugraphError(
@@ -71,17 +71,19 @@ def prepare_study(
     if control is not None:
         control = find_group(sheet.source if sheet else raw.source, described["group"], control)
     names = row_names(raw)
-    links = link_genes(raw, names, probe_map, resolver, shared_probes=methylation)
+    if probe_map is None:
+        probe_map = own_probes(raw, names, resolver)
+    links = link_genes(raw.source, names, probe_map, resolver, methylation)
     traits = Traits.of(raw.values)
     settings = Settings(
-        choose_scale(raw, traits, scale, methylation),
-        collapse or ("mean" if methylation else "max"),
-        methylation,
-        Extent.of(traits),
+        scale=choose_scale(raw, traits, scale, methylation),
+        collapse=collapse or ("mean" if methylation else "max"),
+        methylation=methylation,
+        of_probes=probe_map is not None,
+        extent=Extent.of(traits),
     )
     preparation = fit(raw.values, names, links, described.index.argsort(), settings)
-    selection = Selection.of(preparation.rows, names, np.arange(len(names)))
-    cohort = _cohort(assay, preparation, selection, raw, described)
+    cohort = _cohort(preparation, Selection.of(preparation.rows, names), raw, described)
     return PreparedStudy(cohort, control, preparation, group_column)
 
 
@@ -95,49 +97,49 @@ def prepare_samples(
     group_column: str | None = None,
     scale: Scale | None = None,
 ) -> Cohort:
-    """New samples in a study's gene order. `resolver` is called only if the rows' names differ."""
-    sheet = _sheet(matrix, samples)
-    raw = genes_in_rows(read_matrix(matrix), sheet, [set(preparation.rows), set(preparation.genes)])
+    """New samples in a study's gene order. `resolver` is called only if some rows are lacking."""
     settings = preparation.settings
-    if group_column and find_column(sheet.table if sheet else raw.sheet, group_column) is None:
+    raw = read_matrix(matrix)
+    sheet = _clinical(raw) if samples is None else read_sheet(samples)
+    raw = genes_in_rows(raw, sheet, [{*preparation.rows, *preparation.genes}])
+    if group_column and not find_column(sheet.table if sheet else raw.sheet, group_column):
         group_column = None
     described, _ = describe_samples(raw, sheet, group_column, None)
     names = row_names(raw)
-    selection = Selection.of(preparation.rows, names, np.arange(len(names)))
-    if len(selection.found) < NEARLY_ALL * selection.size:
-        selection = _by_gene(preparation, raw, probes, resolver())
+    selection = Selection.of(preparation.rows, names)
+    # On the study's own platform a probe that is lacking stays missing: another has another level.
+    if len(selection.found) < selection.size * (0.5 if settings.of_probes else 1):
+        selection = _by_gene(preparation, raw, names, probes, resolver())
     _check_genes(preparation, selection, raw)
-    stated = None if settings.scale == "beta" and scale == "linear" else scale
-    check_scale(raw, Traits.of(raw.values), stated, settings.scale, settings.extent)
-    assay = METHYLATION if settings.methylation else EXPRESSION
-    cohort = _cohort(assay, preparation, selection, raw, described)
-    _check_gaps(preparation, cohort, raw.source)
+    check_scale(raw, scale, settings.scale, settings.extent)
+    cohort = _cohort(preparation, selection, raw, described)
+    _check_gaps(cohort, raw.source, settings.extent)
     return cohort
 
 
-def _sheet(matrix: Source | Matrix, samples: Source | None) -> Sheet | None:
-    if samples is None and isinstance(matrix, str | Path) and Path(matrix).is_dir():
-        samples = cbioportal.clinical_file(Path(matrix), "sample")
-    return None if samples is None else read_sheet(samples)
+def _clinical(raw: Matrix) -> Sheet | None:
+    return read_sheet(raw.clinical) if raw.clinical else None
 
 
 def _cohort(
-    assay: str, preparation: Preparation, selection: Selection, raw: Matrix, samples: pd.DataFrame
+    preparation: Preparation, selection: Selection, raw: Matrix, samples: pd.DataFrame
 ) -> Cohort:
+    assay = METHYLATION if preparation.settings.methylation else EXPRESSION
     order = samples.index.argsort()
     values = prepare(preparation, selection, raw.values, order)
     return Cohort(assay, pd.Index(preparation.genes), samples.iloc[order], values)
 
 
 def _by_gene(
-    preparation: Preparation, raw: Matrix, probes: Source | None, resolver: Resolver
+    preparation: Preparation,
+    raw: Matrix,
+    names: list[str],
+    probes: Source | None,
+    resolver: Resolver,
 ) -> Selection:
     """For a file with other identifiers: a row that it lacks is stood in for by that row's gene."""
-    names = row_names(raw)
-    probe_map = None if probes is None else read_probes(probes)
-    links = link_genes(
-        raw, names, probe_map, resolver, shared_probes=preparation.settings.methylation
-    )
+    probe_map = own_probes(raw, names, resolver) if probes is None else read_probes(probes)
+    links = link_genes(raw.source, names, probe_map, resolver, preparation.settings.methylation)
     lines = pd.DataFrame({"row": names, "line": range(len(names))})
     links = links.merge(lines, on="row")
     present = set(names)
@@ -145,7 +147,7 @@ def _by_gene(
     # A tab, which no identifier has at its start, keeps the genes apart from the rows' names.
     wanted = [row if row in present else "\t" + preparation.genes[gene] for row, gene in pairs]
     offered = [*names, *("\t" + links["gene"])]
-    return Selection.of(wanted, offered, np.concatenate([lines["line"], links["line"]]))
+    return Selection.of(wanted, offered, [*lines["line"], *links["line"]])
 
 
 def _check_genes(preparation: Preparation, selection: Selection, raw: Matrix) -> None:
@@ -161,9 +163,9 @@ def _check_genes(preparation: Preparation, selection: Selection, raw: Matrix) ->
         (note if found >= NEARLY_ALL * total else warn)(f"{has}; the others count as missing.")
 
 
-def _check_gaps(preparation: Preparation, cohort: Cohort, source: str) -> None:
+def _check_gaps(cohort: Cohort, source: str, extent: Extent) -> None:
     measured = 1 - np.isnan(cohort.values).mean(axis=0)
-    if (sparse := measured < FEWEST_GENES * preparation.settings.extent.measured).any():
+    if (sparse := measured < FEWEST_GENES * extent.measured).any():
         raise RegugraphError(
             f"In {source}, too few of the study's genes have a value for "
             f"{listing(cohort.samples.index[sparse])}: as few as {measured.min():.0%}."

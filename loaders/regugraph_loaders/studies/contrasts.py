@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from regugraph_loaders.identifiers import Resolver
 from regugraph_loaders.studies.formats.layout import find_layout
-from regugraph_loaders.studies.genes import link_genes, row_names
+from regugraph_loaders.studies.genes import link_genes, own_probes, row_names
 from regugraph_loaders.studies.matrix import Matrix
 from regugraph_loaders.studies.probes import read_probes
 from regugraph_loaders.studies.vocabulary import FOLD_CHANGE_COLUMNS, GENE_NAMING, is_summary
@@ -50,9 +50,9 @@ def read_contrast(source: Source, probes: Source | None, resolver: Resolver) -> 
         annotations=table.iloc[:, layout.annotations],
         corner=header[layout.identifier],
     )
-    probe_map = None if probes is None else read_probes(probes)
     names = row_names(matrix)
-    links = link_genes(matrix, names, probe_map, resolver, shared_probes=False)
+    probe_map = own_probes(matrix, names, resolver) if probes is None else read_probes(probes)
+    links = link_genes(name, names, probe_map, resolver, methylation=False)
     rows = pd.DataFrame({"row": names, "value": matrix.values[:, 0].astype(float)})
     return links.merge(rows).sort_values("value").groupby("gene")["value"].mean()
 

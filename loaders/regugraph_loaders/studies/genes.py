@@ -25,47 +25,41 @@ def row_names(matrix: Matrix) -> list[str]:
 
 
 def link_genes(
-    matrix: Matrix,
-    rows: list[str],
-    probes: ProbeMap | None,
-    resolver: Resolver,
-    *,
-    shared_probes: bool,
+    source: str, rows: list[str], probes: ProbeMap | None, resolver: Resolver, methylation: bool
 ) -> pd.DataFrame:
     """Pairs of a `row` name and its `gene`, each once.
 
-    A probe of several genes counts for all of them with `shared_probes`, as a CpG in a promoter of
-    two genes does. Without, it is dropped, since its signal cannot be told apart.
+    A CpG in the promoters of two genes counts for both. An expression probe of two genes is
+    dropped, since their signals cannot be told apart.
     """
     if probes is None:
-        probes = _own_annotation(matrix, rows, resolver)
-    pairs = [(row, row) for row in rows] if probes is None else _through(matrix, rows, probes)
-    if probes is not None and not shared_probes:
-        pairs = [(row, " /// ".join(probes[row])) for row in rows if row in probes]
+        pairs = [(row, row) for row in rows]
+    elif methylation:
+        pairs = [(row, gene) for row in _mapped(source, rows, probes) for gene in probes[row]]
+    else:
+        pairs = [(row, " /// ".join(probes[row])) for row in _mapped(source, rows, probes)]
     resolution = resolver.resolve(text for _, text in pairs)
-    resolution.report(matrix.source)
+    resolution.report(source)
     links = pd.DataFrame({"row": [row for row, _ in pairs], "gene": resolution.names}).dropna()
     if links.empty:
-        raise RegugraphError(f"No row of {matrix.source} names a gene ({listing(rows, 3)}).")
+        raise RegugraphError(f"No row of {source} names a gene.")
     return links.drop_duplicates()
 
 
-def _through(matrix: Matrix, rows: list[str], probes: ProbeMap) -> list[tuple[str, str]]:
-    unmapped = [row for row in rows if row not in probes]
-    if len(unmapped) == len(rows):
+def _mapped(source: str, rows: list[str], probes: ProbeMap) -> list[str]:
+    mapped = [row for row in rows if row in probes]
+    if not mapped:
         raise RegugraphError(
-            f"The probe map ({listing(probes, 3)}) has none of the rows of {matrix.source} "
+            f"The probe map ({listing(probes, 3) or 'empty'}) has none of the rows of {source} "
             f"({listing(rows, 3)}). Is it of another platform?"
         )
-    if unmapped:
-        tell = warn if len(unmapped) > 0.8 * len(rows) else note
-        tell(
-            f"{matrix.source}: dropped {counted(len(unmapped), 'row')} of no gene in the probe map."
-        )
-    return [(row, gene) for row in rows for gene in probes.get(row, ())]
+    if dropped := len(rows) - len(mapped):
+        tell = warn if dropped > 0.8 * len(rows) else note
+        tell(f"{source}: dropped {counted(dropped, 'row')} with no gene in the probe map.")
+    return mapped
 
 
-def _own_annotation(matrix: Matrix, rows: list[str], resolver: Resolver) -> ProbeMap | None:
+def own_probes(matrix: Matrix, rows: list[str], resolver: Resolver) -> ProbeMap | None:
     """The genes that the file gives beside its rows, where the rows' own names will not do."""
 
     def most(test: Callable[[str], bool]) -> bool:

@@ -1,6 +1,7 @@
 """A matrix as its file has it: what every reader of a study's format returns."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -20,7 +21,8 @@ class Matrix:
     """`values` is identifiers x samples, NaN where missing.
 
     `annotations` has a row of text for each identifier and `sheet` one for each sample, or no
-    columns. `scale` and `platform` are set where the format states them.
+    columns. `scale` and `platform` are set where the format states them. `corner` is the
+    heading of the identifiers, and `clinical` the sheet that lies beside a cBioPortal matrix.
     """
 
     source: str
@@ -32,6 +34,7 @@ class Matrix:
     scale: Scale | None = None
     platform: str | None = None
     corner: str = ""
+    clinical: Path | None = None
 
     def transposed(self) -> "Matrix":
         return replace(

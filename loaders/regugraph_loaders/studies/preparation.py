@@ -32,6 +32,7 @@ class Settings:
     scale: Scale
     collapse: Collapse
     methylation: bool
+    of_probes: bool
     extent: Extent
 
     @property
@@ -64,10 +65,12 @@ class Selection:
     starts: Indices
 
     @classmethod
-    def of(cls, wanted: Sequence[str], names: Sequence[str], lines: Indices) -> "Selection":
-        """`names[i]` is a name of the file's line `lines[i]`. Both may hold repeats."""
+    def of(
+        cls, wanted: Sequence[str], names: Sequence[str], lines: Sequence[int] = ()
+    ) -> "Selection":
+        """`names[i]` is a name of the file's line `lines[i]`, by default i. Both may repeat."""
         ours = pd.DataFrame({"name": pd.array(wanted, str), "position": range(len(wanted))})
-        theirs = pd.DataFrame({"name": pd.array(names, str), "line": lines})
+        theirs = pd.DataFrame({"name": pd.array(names, str), "line": lines or range(len(names))})
         pairs = ours.merge(theirs, on="name").sort_values("position")
         found, starts = np.unique(pairs["position"].to_numpy(), return_index=True)
         return cls(len(wanted), found, pairs["line"].to_numpy(), starts)
@@ -94,7 +97,7 @@ def fit(
 ) -> Preparation:
     """Learn the rows, their levels and the floor. `order` is the samples' order by name."""
     links = links.sort_values(["gene", "row"], ignore_index=True)
-    selection = Selection.of(links["row"], names, np.arange(len(names)))
+    selection = Selection.of(links["row"], names)
 
     def samples() -> Iterator[Values]:
         return (selection.take(values[:, n], settings.collapse) for n in order)
@@ -125,7 +128,7 @@ def prepare(
             sample = np.maximum(sample, 0) / _size(sample, preparation.levels)
             sample = np.log2(sample + np.float32(preparation.floor))
         elif settings.methylation and settings.scale == "log":
-            sample = 1 / (1 + np.exp2(-np.clip(sample, -100, 100)))
+            sample = np.reciprocal(np.exp2(-sample.clip(-100, 100)) + np.float32(1))
         prepared[:, position] = sample if len(starts) == len(sample) else _mean(sample, starts)
     return prepared
 

@@ -13,7 +13,9 @@ LOWEST_LINEAR_PEAK = 100
 # Arrays that were rounded to whole numbers have next to no zeros; libraries always have some.
 FEWEST_ZEROS = 0.005
 CENTRED_SHARE = 0.3
+LONG_TAIL = 6
 _SAMPLES_A_STEP = 16
+_ASK = "If all the samples are on one scale, say which with --scale counts, linear or log."
 
 WORDS: dict[Scale, str] = {
     "counts": "counts",
@@ -42,7 +44,8 @@ class Traits:
 
     @property
     def like_counts(self) -> NDArray[np.bool_]:
-        return (self.fractional == 0) & (self.lowest >= 0) & (self.zeros >= FEWEST_ZEROS)
+        whole: NDArray[np.bool_] = (self.fractional == 0) & (self.lowest >= 0)
+        return whole & (self.zeros >= FEWEST_ZEROS)
 
 
 @dataclass(frozen=True)
@@ -76,13 +79,11 @@ def choose_scale(matrix: Matrix, traits: Traits, asked: Scale | None, methylatio
     return scale
 
 
-def check_scale(
-    matrix: Matrix, traits: Traits, asked: Scale | None, scale: Scale, extent: Extent
-) -> None:
+def check_scale(matrix: Matrix, asked: Scale | None, scale: Scale, extent: Extent) -> None:
     """Refuse new samples that are not on the study's `scale`. Each is judged by itself."""
-    stated = asked or matrix.scale
-    if stated and stated != scale:
-        _refuse(f"{matrix.source} has {WORDS[stated]}", scale)
+    traits, stated = Traits.of(matrix.values), asked or matrix.scale
+    if stated not in (None, scale) and (stated, scale) != ("linear", "beta"):
+        _refuse(f"{matrix.source} has {WORDS[stated or scale]}", scale)
     for kind, unlike in _other_scales(traits, scale, extent, bool(stated)).items():
         if unlike.any():
             low, high = traits.lowest[unlike].min(), traits.peak[unlike].max()
@@ -110,6 +111,10 @@ def _detect(matrix: Matrix, traits: Traits, values: str) -> Scale:
     if not traits.fractional.any():
         if high <= 2 and traits.lowest.min() >= -2:
             raise RegugraphError(f"{values}, in whole numbers: these are calls, not expression.")
+        if high <= HIGHEST_LOG and len(matrix.identifiers) > 1_000:
+            raise RegugraphError(
+                f"{values}, in whole numbers: rounded logs, or very few reads? {_ASK}"
+            )
         sparse = traits.zeros.mean() >= FEWEST_ZEROS and traits.lowest.min() >= 0
         return "counts" if sparse else "linear"
     if traits.lowest.min() >= 0 and high <= 1:
@@ -119,17 +124,21 @@ def _detect(matrix: Matrix, traits: Traits, values: str) -> Scale:
         )
     # Z-scores and log-ratios lie around zero, and may have a few outliers far above any log.
     centred = traits.negative.mean() > CENTRED_SHARE and np.median(traits.lowest) > -HIGHEST_LOG
-    if high <= HIGHEST_LOG or centred:
+    if centred or (high <= HIGHEST_LOG and not _has_long_tail(matrix.values)):
         return "log"
     logged = (traits.peak <= HIGHEST_LOG) & (traits.fractional > 0)
     if high >= LOWEST_LINEAR_PEAK and not logged.any():
         return "linear"
     odd = logged if 2 * logged.sum() < len(logged) else ~logged
     apart = f", but not alike in {listing(np.array(matrix.samples)[odd], 3)}" if odd.any() else ""
-    raise RegugraphError(
-        f"{values}{apart}, so they could be log or linear. If all the samples are on one scale, "
-        "say which with --scale log or --scale linear."
-    )
+    raise RegugraphError(f"{values}{apart}, so they could be log or linear. {_ASK}")
+
+
+def _has_long_tail(values: Values) -> bool:
+    """Linear values can be as small as logs, but their highest lie far above the rest."""
+    some = values[:, :: 1 + values.shape[1] // _SAMPLES_A_STEP]
+    positive = some[some > 0]
+    return not (some < 0).any() and bool(positive.max() > LONG_TAIL * np.quantile(positive, 0.9))
 
 
 def _of_methylation(values: str, asked: Scale | None, within_one: bool) -> Scale:

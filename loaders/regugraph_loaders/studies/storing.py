@@ -33,7 +33,7 @@ def store_study(
     assays = studies.read_assays(graph, old) if old else {}
     assay = assays.pop(new.cohort.assay, None)
     if old and assay and assay.properties.get("checksum") == origin["checksum"]:
-        as_loaded = _measured(graph, old).eq(assay.name).sum() == len(new.cohort.samples)
+        as_loaded = _profiles(graph, old)["assay"].eq(assay.name).sum() == len(new.cohort.samples)
         if as_loaded or not force:
             note(f'"{name}" was loaded from the same data before; nothing was changed.')
             return False
@@ -50,9 +50,7 @@ def store_study(
             if old:
                 warn(f'Replacing "{name}" removes {_contents(graph, old, None)}.')
                 studies.retire_study(change, old)
-            groups = sorted(new.cohort.samples["group"].dropna().unique())
-            study = studies.stage_study(change, name, new.control, groups=groups, **flags)
-            cohort = new.cohort
+            study, cohort = _stage_study(change, name, new, flags), new.cohort
         staged = studies.stage_assay(change, study, cohort.assay, cohort.genes, **origin)
         studies.stage_cohort(change, study, staged, cohort)
         if new.preparation:
@@ -67,6 +65,14 @@ def read_preparation(graph: Graph, study: Study, assay: Assay) -> Preparation:
     raise RegugraphError(f'"{study.name}" is a ready contrast, so it takes no further samples.')
 
 
+def _stage_study(change: Change, name: str, new: PreparedStudy, flags: Properties) -> Study:
+    groups = new.cohort.samples["group"]
+    control = new.control and find_group(f'"{name}"', groups, new.control)
+    return studies.stage_study(
+        change, name, control, groups=sorted(groups.dropna().unique()), **flags
+    )
+
+
 def _fingerprint(new: PreparedStudy) -> str:
     """The same for the same data, in whatever format and order of rows and columns."""
     cohort = new.cohort
@@ -77,10 +83,6 @@ def _fingerprint(new: PreparedStudy) -> str:
 
 def _profiles(graph: Graph, study: Study) -> pd.DataFrame:
     return graph.table("studies/measured", study=study.key)
-
-
-def _measured(graph: Graph, study: Study) -> pd.Series:
-    return _profiles(graph, study)["assay"]
 
 
 def _runs_on(graph: Graph, study: Study, assay: Assay | None) -> list[runs.Run]:

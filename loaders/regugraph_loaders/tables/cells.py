@@ -55,7 +55,7 @@ def _typed_numbers(original: pa.Array, where: str) -> npt.NDArray[np.float64]:
         return _cast(texts)
     except pa.ArrowInvalid:
         texts = pc.replace_substring(pc.utf8_normalize(texts, "NFKC"), "\N{MINUS SIGN}", "-")
-    texts = pc.replace_substring_regex(texts, r"(\d)[ '](\d{3})\b", r"\1\2")
+    texts = _ungrouped(texts, "[ ']", "[.,]")
     if _first(texts, ",") >= 0:
         texts = _without_commas(texts, where)
     position = pc.index(pc.match_substring_regex(texts, _NUMBER), False).as_py()
@@ -76,9 +76,12 @@ def _without_commas(texts: pa.Array, where: str) -> pa.Array:
         cause = f'has a decimal comma, while "{texts[point].as_py()}" has a decimal point'
         raise NotANumberError(where, texts[comma].as_py(), comma, cause)
     thousands, decimal = (".", ",") if comma >= 0 else (",", ".")
-    grouped = pc.match_substring_regex(texts, _GROUPED % (re.escape(thousands), re.escape(decimal)))
-    texts = pc.if_else(grouped, pc.replace_substring(texts, thousands, ""), texts)
-    return pc.replace_substring(texts, decimal, ".")
+    return pc.replace_substring(_ungrouped(texts, f"[{thousands}]", f"[{decimal}]"), decimal, ".")
+
+
+def _ungrouped(texts: pa.Array, thousands: str, decimal: str) -> pa.Array:
+    grouped = pc.match_substring_regex(texts, _GROUPED % (thousands, decimal))
+    return pc.if_else(grouped, pc.replace_substring_regex(texts, thousands, ""), texts)
 
 
 def _first(texts: pa.Array, pattern: str) -> int:

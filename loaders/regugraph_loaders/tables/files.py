@@ -29,7 +29,7 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _HEAD_BYTES = 32 << 20
 _DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ\0": lzma}
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
 
 
 def stem(path: File) -> str:
@@ -103,7 +103,7 @@ def _opened(path: Path) -> Iterator[io.BufferedReader]:
             yield file
     except PermissionError:
         raise RegugraphError(f"You have no permission to read {path}.") from None
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise RegugraphError(
             f"{path.name} is damaged or cut short ({error}). Fetch or save it again."
         ) from None

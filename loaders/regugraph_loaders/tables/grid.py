@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regugraph_loaders.tables.files import File
-from regugraph_loaders.tables.rows import Row, split_lines, workbook_rows
+from regugraph_loaders.tables.rows import Row, split_lines
+from regugraph_loaders.tables.workbooks import workbook_rows
 
 _BLOCK_CHARACTERS = 8 << 20
 _BLOCK_ROWS = 500

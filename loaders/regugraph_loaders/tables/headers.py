@@ -4,15 +4,17 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, islice
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
 from regugraph_loaders.tables.cells import fold
 from regugraph_loaders.tables.files import File
-from regugraph_loaders.tables.rows import Row, as_text, read_rows
+from regugraph_loaders.tables.rows import Row, read_rows
+from regugraph_loaders.tables.workbooks import as_text
 from regugraph_messages import RegugraphError
 
-Source = File | pd.DataFrame
+Source: TypeAlias = File | pd.DataFrame
 
 HEAD_ROWS = 200
 MAX_CELLS = 100_000_000
@@ -123,7 +125,9 @@ def distinct_names(header: Row) -> Row:
 
 def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
     if frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index):
-        frame = frame.reset_index(allow_duplicates=True, names=frame.index.names[0] or "")
+        frame = frame.reset_index(
+            allow_duplicates=True, names=[name or "" for name in frame.index.names]
+        )
     cells = frame.astype(object).where(frame.notna(), "").to_numpy()
     rows = [[as_text(cell).strip() for cell in row] for row in cells]
     return as_table([str(name) for name in frame.columns], [row for row in rows if any(row)])

@@ -1,7 +1,7 @@
 """A delimited text file or a workbook as rows of text."""
 
 import csv
-import datetime
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,13 +9,15 @@ from itertools import chain, islice
 from pathlib import Path
 
 from regugraph_loaders.tables.files import MAX_LINE_CHARACTERS, File, is_workbook, read_lines
-from regugraph_messages import RegugraphError, listing, note
+from regugraph_loaders.tables.workbooks import workbook_rows
+from regugraph_messages import RegugraphError
 
 Row = list[str]
 
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 1_000_000
 _INSPECTED_LINES = 60
+_QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])')
 
 csv.field_size_limit(MAX_LINE_CHARACTERS)
 
@@ -78,49 +80,18 @@ def split_lines(path: File, lines: Iterable[str], separator: str) -> Iterator[Ro
 
 
 def _best_separator(lines: list[str]) -> str:
-    """Tabs if most lines have one; else the mark that gives most rows the same width."""
-    if 2 * sum("\t" in line.strip("\n") for line in lines) > len(lines):
+    """Tabs if most lines have one; else the mark that gives most lines the same width."""
+    lines = _QUOTED.sub("x", "".join(lines)).split("\n")
+    lines = [line for line in lines if line.strip()]
+    if 2 * sum("\t" in line for line in lines) > len(lines):
         return "\t"
     # On a tie the earlier wins: commas between semicolons are decimal commas.
-    agreement = {mark: _rows_of_one_width(lines, mark) for mark in "\t;,|"}
-    best = max(agreement, key=agreement.__getitem__)
+    best = max("\t;,|", key=lambda mark: _agreement(line.count(mark) for line in lines))
     if 2 * sum(best in line for line in lines) >= len(lines):
         return best
-    spaced = _rows_of_one_width([line.strip() for line in lines], " ")
-    return " " if 2 * spaced > len(lines) else best
+    return " " if 2 * _agreement(len(line.split()) - 1 for line in lines) > len(lines) else best
 
 
-def _rows_of_one_width(lines: list[str], separator: str) -> int:
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
-
-
-def workbook_rows(path: Path) -> Iterator[Row]:
-    """The cells of the largest visible sheet: the others tend to be covers and notes."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
-            sheets = [
-                workbook.get_sheet_by_name(sheet.name)
-                for sheet in workbook.sheets_metadata
-                if sheet.visible == SheetVisibleEnum.Visible
-            ]
-    except CalamineError as error:
-        raise RegugraphError(f"{path.name} cannot be read as a workbook: {error}.") from None
-    filled = sorted((s for s in sheets if s.height), key=lambda s: -s.height * s.width)
-    if len(filled) > 1:
-        others = listing(sheet.name for sheet in filled[1:])
-        note(f'{path.name}: read its largest sheet, "{filled[0].name}", and not {others}.')
-    for sheet in filled[:1]:
-        for row in sheet.iter_rows():
-            yield [as_text(cell) for cell in row]
-
-
-def as_text(cell: object) -> str:
-    """A typed cell as a spreadsheet shows it: 7157 and not 7157.0, a date as 2021-03-01."""
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
-        return cell.date().isoformat()
-    return str(cell)
+def _agreement(separators: Iterable[int]) -> int:
+    """How many lines have the same number of separators, other than none."""
+    return max(Counter(filter(None, separators)).values(), default=0)

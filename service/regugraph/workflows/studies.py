@@ -74,7 +74,12 @@ def load_study(
         probes = raw.platform
     graph = connect()
     # A second assay needs no sheet of its own, and its control is then one of the study's groups.
-    describes = samples is not None or not raw.sheet.empty or not existing_study(graph, name)
+    describes = (
+        samples is not None
+        or raw.clinical
+        or not raw.sheet.empty
+        or not existing_study(graph, name)
+    )
     prepared = prepare_study(
         raw,
         samples=_located(samples, "study"),

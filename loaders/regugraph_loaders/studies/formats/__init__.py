@@ -1,5 +1,6 @@
 """The formats of a matrix, one reader to each, told apart by their content."""
 
+from dataclasses import replace
 from itertools import chain, dropwhile, islice
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from regugraph_loaders.tables.files import is_workbook
 from regugraph_loaders.tables.grid import Grid, grid_of_lines, grid_of_workbook
 from regugraph_loaders.tables.rows import find_separator, trimmed
 
+_TOP_ROWS = 3  # no more than the rows that every reader takes one by one
+
 
 def read_matrix(source: Source, platform: str | None = None) -> Matrix:
     """Whatever holds a matrix. Its genes may still be in its columns, and summaries among them."""
@@ -21,7 +24,8 @@ def read_matrix(source: Source, platform: str | None = None) -> Matrix:
     path = Path(source)
     if path.is_dir():
         if cbioportal.is_cbioportal(path):
-            return read_matrix(cbioportal.expression_file(path))
+            matrix = read_matrix(cbioportal.expression_file(path))
+            return replace(matrix, clinical=cbioportal.clinical_file(path, "sample"))
         return quantifications.read_folder(path)
     if is_workbook(path):
         return _read_grid(path, grid_of_workbook(path))
@@ -47,10 +51,10 @@ def first_line(path: File) -> str:
 
 
 def _read_grid(path: Path, grid: Grid) -> Matrix:
-    top = list(islice(filter(trimmed, grid.rows), 1))
+    top = list(islice(filter(trimmed, grid.rows), _TOP_ROWS))
     grid = Grid(chain(top, grid.rows), grid.blocks)
     if top and gct.GCT.match(top[0][0]):
         return gct.read_gct(path.name, grid)
-    if top and quantifications.is_quantification(trimmed(top[0])):
+    if top and quantifications.is_quantification([trimmed(row) for row in top]):
         return quantifications.read_quantifications(path.name, [path])
     return read_delimited(path.name, grid)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain
 from pathlib import PureWindowsPath
@@ -39,21 +40,26 @@ def read_body(source: str, layout: Layout, blocks: Iterable[pa.ListArray]) -> Ma
     """The rows under a header whose layout is known."""
     text_columns = [layout.identifier, *layout.annotations]
     texts: list[list[str]] = [[] for _ in text_columns]
-    parts = [np.empty((0, len(layout.values)), np.float32)]
-    for block in blocks:
-        cells, starts = _cells(source, layout, block)
-        for column, position in zip(texts, text_columns, strict=True):
-            column.extend(map(tidy, cells.take(starts + position).to_pylist()))
-        check_shape(source, len(texts[0]), len(layout.header))
-        check_size(source, len(texts[0]) * len(layout.values))
-        parts.append(_values(source, layout, cells, starts))
+    parts: list[Future[Values]] = []
+    # Arrow lets go of the interpreter, so one block is turned to numbers while the next is read.
+    with ThreadPoolExecutor(1) as worker:
+        for block in blocks:
+            cells, starts = _cells(source, layout, block)
+            for column, position in zip(texts, text_columns, strict=True):
+                column.extend(map(tidy, cells.take(starts + position).to_pylist()))
+            check_shape(source, len(texts[0]), len(layout.header))
+            check_size(source, len(texts[0]) * len(layout.values))
+            if parts:
+                parts[-1].result()
+            parts.append(worker.submit(_values, source, layout, cells, starts))
     by_sample = np.empty((len(texts[0]), len(layout.values)), np.float32, order="F")
+    np.concatenate([by_sample[:0], *(part.result() for part in parts)], out=by_sample)
     names = distinct_names([layout.header[n] for n in layout.annotations])
     return Matrix(
         source,
         identifiers=texts[0],
         samples=[layout.header[n] for n in layout.values],
-        values=np.concatenate(parts, out=by_sample),
+        values=by_sample,
         annotations=pd.DataFrame(dict(zip(names, texts[1:], strict=True)), dtype=str),
         corner=layout.header[layout.identifier],
     )
@@ -100,7 +106,7 @@ def _values(source: str, layout: Layout, cells: pa.Array, starts: np.ndarray) ->
         identifier = cells[int(starts[row]) + layout.identifier].as_py()
         where = f'{source}, row "{identifier}", column "{layout.header[layout.values[column]]}",'
         raise NotANumberError(where, error.text, error.position, error.cause) from None
-    return as_values(numbers).reshape(positions.shape)
+    return np.asfortranarray(as_values(numbers).reshape(positions.shape))
 
 
 def _refuse_thousands_points(cells: list[str]) -> None:

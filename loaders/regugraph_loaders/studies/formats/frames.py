@@ -11,7 +11,8 @@ from regugraph_loaders.studies.matrix import Matrix, as_values, check_size
 from regugraph_loaders.studies.vocabulary import NAMING
 from regugraph_loaders.tables import fold, to_numbers
 from regugraph_loaders.tables.headers import distinct_names
-from regugraph_loaders.tables.rows import as_text, tidy
+from regugraph_loaders.tables.rows import tidy
+from regugraph_loaders.tables.workbooks import as_text
 from regugraph_messages import RegugraphError
 
 PARQUET = b"PAR1"

@@ -24,7 +24,7 @@ def read_gct(source: str, grid: Grid) -> Matrix:
     sizes = " ".join(sizes).split()
     if len(sizes) not in (2, 4) or not all(re.fullmatch(r"[0-9]{1,9}", n) for n in sizes):
         raise RegugraphError(f"The second line of {source} should give the size of its matrix.")
-    genes, samples, about_genes, about_samples = map(int, [*sizes, 1, 0][:4])
+    genes, samples, about_genes, about_samples = map(int, [*sizes, "1", "0"][:4])
     first = 1 + about_genes
     if len(header) != first + samples:
         raise RegugraphError(

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from regugraph_loaders.studies.matrix import Matrix, Values, as_values, check_size
-from regugraph_loaders.tables.rows import as_text
+from regugraph_loaders.tables.workbooks import as_text
 from regugraph_messages import RegugraphError
 
 HDF5 = b"\x89HDF"
@@ -21,6 +21,7 @@ def read_h5ad(path: Path) -> Matrix:
 
     try:
         with h5py.File(path) as file:
+            _refuse_other_files(path, file)
             (samples, sheet), (genes, annotations) = _frame(file["obs"]), _frame(file["var"])
             _refuse_cells(path, samples[:100], genes[:100])
             check_size(path.name, len(samples) * len(genes))
@@ -31,6 +32,22 @@ def read_h5ad(path: Path) -> Matrix:
             "older than anndata 0.8, write it again."
         ) from None
     return Matrix(path.name, genes, samples, values.T, annotations, sheet)
+
+
+def _refuse_other_files(path: Path, file: Any) -> None:
+    """HDF5 can point into any file on the machine, which an uploaded one must not get to read."""
+    import h5py
+
+    def points_elsewhere(name: str, link: Any) -> str | None:
+        if not isinstance(link, h5py.HardLink):
+            return name
+        node = file[name]
+        return (
+            name if isinstance(node, h5py.Dataset) and (node.external or node.is_virtual) else None
+        )
+
+    if name := file.visititems_links(points_elsewhere):
+        raise RegugraphError(f'{path.name} keeps "{name}" elsewhere. Write it as one plain file.')
 
 
 def _refuse_cells(path: Path, *axes: list[str]) -> None:

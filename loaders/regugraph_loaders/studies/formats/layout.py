@@ -114,7 +114,7 @@ def _header_position(source: str, head: list[Row], width: int) -> int:
         )
 
     def merit(n: int) -> tuple[bool, bool, int, int]:
-        names = set(head[n][1:]) - {""}
+        names = {cell for cell in head[n][1:] if cell.casefold() not in MISSING}
         distinct = 2 * len(names) >= width - 1
         return distinct and not is_comment(head[n]), n < first, len(names), n
 

@@ -24,10 +24,11 @@ _NOT_A_SAMPLE = re.compile(r"readme|sheet|^samples?\.|metadata|manifest|^log\.",
 STRANDED_SHARE = 0.8
 
 
-def is_quantification(first: Row) -> bool:
-    """Whether a file's first row is that of STAR, Salmon or RSEM, or HTSeq's first count."""
+def is_quantification(top: list[Row]) -> bool:
+    """Whether a file's first rows are those of STAR, Salmon, RSEM or HTSeq."""
+    first = top[0]
     names = [fold(cell) for cell in first]
-    if len(first) == 2:
+    if all(len(row) == 2 for row in top):
         bare_count = first[1].isdigit() and first[0] != "" and names[0] not in GENE_NAMING
         return bare_count or names[1] in ("count", "counts")
     return first[0] == "N_unmapped" or not {"numreads", "expectedcount"}.isdisjoint(names)
