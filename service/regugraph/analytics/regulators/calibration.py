@@ -7,6 +7,7 @@ healthy sample as in a tumour. The controls show what a healthy sample's scores 
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy.special import stdtr
 
 from regugraph.analytics.arrays import Matrix
@@ -41,7 +42,7 @@ class Calibration:
         """Two-sided, by a moderated t. NaN where there are fewer than three controls."""
         controls = np.where(self.controls >= FEWEST_CONTROLS, self.controls, np.nan)
         variances = self.squares / (controls - 1)
-        prior = np.ma.median(np.ma.masked_invalid(variances), axis=0).filled(np.nan)
+        prior = pd.DataFrame(variances).median().to_numpy()  # quiet where all are missing
         degrees = controls - 1 + PRIOR_DEGREES
         shrunk = (self.squares + PRIOR_DEGREES * prior) / degrees
         # A new sample's score holds the error of the controls' mean as well as its own.

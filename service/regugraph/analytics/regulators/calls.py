@@ -9,7 +9,14 @@ from scipy.special import ndtr
 from regugraph.analytics.arrays import Indices, Mask, Matrix, Vector
 from regugraph.analytics.multiple_testing import benjamini_hochberg
 from regugraph.analytics.regulators.calibration import Calibration
-from regugraph.analytics.regulators.profiles import blocks, by_block, gene_means, ratio, standardise
+from regugraph.analytics.regulators.profiles import (
+    BLOCK,
+    blocks,
+    by_block,
+    gene_means,
+    ratio,
+    standardise,
+)
 from regugraph.analytics.regulators.regulons import Regulons
 from regugraph.analytics.regulators.signed import signed_scores
 from regugraph.analytics.regulators.snea import snea
@@ -96,8 +103,8 @@ def call_regulators(
     """
     marks = np.zeros(scores.shape[1], bool) if held_out is None else held_out
     best, significant = [], []
-    for [columns] in blocks(np.arange(scores.shape[1])[None]):
-        block = scores[:, columns]
+    for number, block in enumerate(blocks(scores)):
+        columns = number * BLOCK + np.arange(block.shape[1])
         p = model.p_values(block, marks[columns])
         q = benjamini_hochberg(p)
         kept = p < LEVEL if top and model.method == "published" else ~np.isnan(block)

@@ -32,13 +32,13 @@ def supporting_genes(
     The driving targets are those that add most to the score, in its direction.
     """
     genes, centred = pd.Index(regulons.genes), _centred(regulons, contrast)
-    edges = regulons.signs if signed else regulons.members
+    edges = regulons.weights if signed else regulons.members
     rows = pd.Index(regulons.names).get_indexer(calls["regulator"])
     measured, driving = [], []
     for row, score in zip(rows, calls["score"], strict=True):
         targets = regulons.targets(row)
-        signs = edges.data[edges.indptr[row] : edges.indptr[row + 1]]
-        support = np.sign(score) * signs * centred[targets]
+        weights = edges.data[edges.indptr[row] : edges.indptr[row + 1]]
+        support = np.sign(score) * weights * centred[targets]
         strongest = np.argsort(-support, kind="stable")[:DRIVING_TARGETS]
         measured.append(int((~np.isnan(support)).sum()))
         driving.append([regulons.genes[targets[i]] for i in strongest if support[i] > 0])
@@ -55,4 +55,4 @@ def _centred(regulons: Regulons, contrast: Vector) -> Matrix:
 
 def _background_mean(regulons: Regulons, values: Vector) -> float:
     present = ~np.isnan(values)
-    return float(np.average(values[present], weights=regulons.connectivity[present]))
+    return float(np.average(values[present], weights=regulons.background[present]))

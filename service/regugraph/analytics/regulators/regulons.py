@@ -11,6 +11,7 @@ from regugraph.analytics.arrays import Indices, Vector
 from regugraph_messages import RegugraphError, counted, listing
 
 FEWEST_TARGETS = 5
+SHARING = 0.2  # a target of 32 regulators says half as much of each as one with no other
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,18 @@ class Regulons:
     def connectivity(self) -> Vector:
         """The number of regulators that target each gene."""
         return np.bincount(self.signs.indices, minlength=len(self.genes)).astype(np.float32)
+
+    @cached_property
+    def weights(self) -> csr_array:
+        """Regulators x genes, sign / connectivity^0.2 at a target."""
+        weights = self.signs.copy()
+        weights.data *= self.connectivity[weights.indices] ** -SHARING
+        return weights
+
+    @cached_property
+    def background(self) -> Vector:
+        """Each gene's size of weight, summed over its regulators."""
+        return self.connectivity ** (1 - SHARING)
 
     def targets(self, regulator: int) -> Indices:
         """The rows of one regulator's targets."""

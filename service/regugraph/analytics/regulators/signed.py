@@ -9,22 +9,23 @@ from regugraph.analytics.regulators.regulons import FEWEST_TARGETS, Regulons
 
 
 def signed_scores(regulons: Regulons, log_ratios: Matrix) -> Matrix:
-    """Regulators x samples: the sum over targets of sign x (log-ratio - m) / sqrt(targets).
+    """Regulators x samples: sum(w x (log-ratio - m)) / sqrt(sum(w^2)) over a regulator's targets.
 
-    m is the sample's mean log-ratio, each gene counted once for each of its regulators. Missing
-    genes are left out, and a regulator left with fewer than five targets gets NaN.
+    w is the edge's sign, less for a target that many regulators share. m is the sample's mean
+    log-ratio over all the edges, weighted by |w|. Missing genes are left out, and a regulator
+    left with fewer than five targets gets NaN.
     """
-    background = csr_array(regulons.connectivity[None, :])
-    weights = background, regulons.signs, regulons.members
+    background = csr_array(regulons.background[None, :])
+    summands = background, regulons.weights, regulons.weights.power(2), regulons.members
     everything = np.ones((len(regulons.genes), 1), bool)
-    complete = [weight_present(rows, everything) for rows in weights]
+    complete = [weight_present(rows, everything) for rows in summands]
 
     def score_block(block: Matrix) -> Matrix:
         terms, present = split_missing(np.ascontiguousarray(block))
-        edges, net_sign, targets = (
-            complete if present.all() else [weight_present(rows, present) for rows in weights]
+        total, weight, squares, targets = (
+            complete if present.all() else [weight_present(rows, present) for rows in summands]
         )
-        deviation = regulons.signs @ terms - net_sign * ratio(background @ terms, edges)
-        return ratio(deviation, np.sqrt(targets) * (targets >= FEWEST_TARGETS))
+        deviation = regulons.weights @ terms - weight * ratio(background @ terms, total)
+        return ratio(deviation, np.sqrt(squares) * (targets >= FEWEST_TARGETS))
 
     return by_block(score_block, log_ratios)

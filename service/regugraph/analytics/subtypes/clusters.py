@@ -34,13 +34,13 @@ class GeneMap:
     centre: Vector
 
     def activities(self, regulons: Regulons, log_ratios: Matrix) -> Matrix:
-        squares = self.weights.power(2)
+        sizes = abs(self.weights)
         centre, known = split_missing(self.centre[:, None])
-        average, whole = self.weights @ centre, weight_present(squares, known)
+        average, whole = self.weights @ centre, weight_present(sizes, known)
 
         def block_activities(block: Matrix) -> Matrix:
             terms, present = split_missing(np.subtract(block, centre, order="C"))
-            scale = ratio(whole, weight_present(squares, present))
+            scale = ratio(whole, weight_present(sizes, present))
             return np.asarray(average + scale * (self.weights @ terms))
 
         return by_block(block_activities, log_ratios)

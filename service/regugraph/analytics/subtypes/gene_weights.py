@@ -8,6 +8,7 @@ from regugraph.analytics.regulators.profiles import gene_means, ratio, split_mis
 
 COMPONENTS = 10
 TAIL = 0.05
+CONSTANT = 1e-10  # a variance that is only rounding
 MOST_PATIENTS = 1000  # ten components settle long before this, and their cost is quadratic
 
 
@@ -34,7 +35,7 @@ def weigh_genes(log_ratios: Matrix) -> tuple[Vector, Matrix]:
     shared = ratio(np.square(loadings).sum(axis=1) / len(chosen), variance)
     bimodality = ratio(ratio(third**2, variance) + variance**2, fourth)
     weights = np.minimum(shared, 1) * np.minimum(bimodality, 1)
-    weights = np.where((share_present > 0.5) & (variance > 1e-10), weights, 0)
+    weights = np.where((share_present > 0.5) & (variance > CONSTANT), weights, 0)
     return weights, loadings * weights[:, None]
 
 

@@ -7,7 +7,6 @@ from regugraph.analytics.regulators.calls import fit_regulators
 from regugraph.analytics.regulators.profiles import gene_means, gene_variances
 from regugraph.analytics.regulators.regulons import Regulons
 from regugraph.analytics.subtypes.model import (
-    CLUSTERINGS,
     Fit,
     SubtypeModel,
     space_of,
@@ -43,9 +42,7 @@ def fit_groups(
     log_ratios = regulators.log_ratios(values, patients)
     averages = group_means(log_ratios, diagnoses)
     # A handful of averages is enough for SNEA, but not to learn which genes move together.
-    published = method == "published"
-    clusters = CLUSTERINGS[method](regulators, averages if published else log_ratios)
-    found = uncut(regulators, clusters, log_ratios, seed=0)
+    found = uncut(regulators, log_ratios, averages if method == "published" else log_ratios, seed=0)
 
     activities = found.model.activities(averages)
     space = space_of(found.model, found.activities)

@@ -6,7 +6,9 @@ import numpy as np
 
 from regugraph.analytics.arrays import Indices, Matrix, Vector
 from regugraph.analytics.regulators.profiles import gene_means, gene_variances
+from regugraph.analytics.subtypes.gene_weights import CONSTANT
 from regugraph.analytics.subtypes.mixture import FEWEST_MEMBERS
+from regugraph_messages import RegugraphError
 
 FLOOR = 0.25  # of the median variance, added to each gene's: a silent gene must not decide alone
 USUAL = 0.9
@@ -24,8 +26,13 @@ class Likeness:
     @classmethod
     def of(cls, log_ratios: Matrix) -> "Likeness":
         variances = gene_variances(log_ratios)
-        floor = FLOOR * np.median(variances[variances > 0])
-        return cls(gene_means(log_ratios), variances, float(floor))
+        varying = variances[variances > CONSTANT]
+        if not len(varying):
+            raise RegugraphError(
+                "The patients do not differ in any gene, so there is nothing to cluster. "
+                "Check that the matrix does not repeat one sample."
+            )
+        return cls(gene_means(log_ratios), variances, FLOOR * float(np.median(varying)))
 
     def distances(self, log_ratios: Matrix) -> Vector:
         variances = self.variances + self.floor

@@ -112,7 +112,7 @@ def fit(
         values, regulons, patients=patients, controls=controls, method=method
     )
     log_ratios = regulators.log_ratios(values, patients)
-    found = uncut(regulators, CLUSTERINGS[method](regulators, log_ratios), log_ratios, seed)
+    found = uncut(regulators, log_ratios, log_ratios, seed)
     if k is not None:
         return cut(found, k)
     if method == "published":
@@ -124,9 +124,11 @@ def fit(
     return cut(found, structure.k) if structure.clear else found
 
 
-def uncut(regulators: RegulatorModel, clusters: Clusters, log_ratios: Matrix, seed: int) -> Fit:
-    """The fit of these patients before any subtypes are drawn."""
-    model = SubtypeModel(regulators, clusters, Likeness.of(log_ratios), seed)
+def uncut(regulators: RegulatorModel, log_ratios: Matrix, teachers: Matrix, seed: int) -> Fit:
+    """The fit of these patients before any subtypes are drawn. `teachers` shape the clusters."""
+    likeness = Likeness.of(log_ratios)
+    clusters = CLUSTERINGS[regulators.method](regulators, teachers)
+    model = SubtypeModel(regulators, clusters, likeness, seed)
     distances = model.likeness.own_distances(log_ratios)
     return Fit(model, model.activities(log_ratios), distances, np.full(len(distances), NO_SUBTYPE))
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regugraph.analytics.arrays import Matrix, Vector
+from regugraph.analytics.arrays import Matrix
 from regugraph.analytics.subtypes.mixture import FEWEST_MEMBERS, damp, fit_mixture
 
 MOST_SUBTYPES = 8
@@ -18,13 +18,9 @@ CLEAR = 4.0
 
 @dataclass(frozen=True)
 class Structure:
-    """`z` is how far the cohort's structure exceeds that of Gaussian cohorts, in their SDs.
-
-    `gains` is the gain in log-likelihood per patient over one Gaussian, for k = 2, 3, ...
-    """
+    """`z` is how far the cohort's structure exceeds that of Gaussian cohorts, in their SDs."""
 
     z: float
-    gains: Vector
     k: int
 
     @property
@@ -43,11 +39,12 @@ def find_structure(components: Matrix, seed: int) -> Structure:
     ks = np.array(candidates(len(points)))
     mixtures = [fit_mixture(points, k, seed) for k in ks]
     one = fit_mixture(points, 1, seed).log_likelihood
-    gains = np.array([mixture.log_likelihood - one for mixture in mixtures]) / len(points)
+    gains = np.array([mixture.log_likelihood - one for mixture in mixtures])
     fair = np.array([mixture.fair for mixture in mixtures])
-    best = np.lexsort((gains / (ks + 0.5), fair))[-1]
+    # The elbow: where the gain stands highest above a straight line from one group to the most.
+    best = np.lexsort((gains - gains[-1] * (ks - 1) / (ks[-1] - 1), fair))[-1]
     z = _against_gaussians(_thinned(components, MOST_TESTED), ks[fair].max(initial=2), seed)
-    return Structure(z, gains, int(ks[best]))
+    return Structure(z, int(ks[best]))
 
 
 def _against_gaussians(components: Matrix, k: int, seed: int) -> float:
@@ -69,4 +66,5 @@ def _against_gaussians(components: Matrix, k: int, seed: int) -> float:
 def _thinned(components: Matrix, most: int) -> Matrix:
     """At most so many patients, spread evenly from the most typical to the most extreme."""
     order = np.argsort(np.square(components).sum(axis=1))
-    return components[order[np.linspace(0, len(order) - 1, min(most, len(order))).astype(int)]]
+    steps = np.linspace(0, len(order) - 1, min(most, len(order))).astype(int)
+    return components.take(order[steps], axis=0)

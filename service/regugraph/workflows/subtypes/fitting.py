@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ from regugraph.workflows.subtypes.tables import subtypes
 from regugraph_cypher.graph import Graph
 from regugraph_cypher.knowledge import read_network
 from regugraph_cypher.locks import study_lock
-from regugraph_cypher.runs import Run
+from regugraph_cypher.runs import Run, read_runs
 from regugraph_cypher.studies import Cohort, Study, assay_checksum, find_study, read_cohort
 from regugraph_messages import RegugraphError, counted, listing, note
 
@@ -140,7 +140,12 @@ def _fit(
     cohort: Cohort, regulons: Regulons, patients: Indices, controls: Indices, settings: Settings
 ) -> Fit:
     k = None if settings.k == AUTO else int(settings.k)
-    shared = {"patients": patients, "controls": controls, "method": settings.method, "k": k}
+    shared: dict[str, Any] = {
+        "patients": patients,
+        "controls": controls,
+        "method": settings.method,
+        "k": k,
+    }
     if settings.by_group:
         diagnoses, _ = pd.factorize(cohort.samples["group"].iloc[patients], sort=True)
         return fit_groups(cohort.values, regulons, diagnoses=diagnoses, **shared)
@@ -148,7 +153,10 @@ def _fit(
 
 
 def _with_earlier_names(graph: Graph, earlier: Run, found: Fit, patients: pd.Index) -> Fit:
-    before = fitted_patients(read_samples(graph, earlier))["subtype"].dropna().to_dict()
-    used = graph.table("subtypes/names_used", study=earlier.study.key, analysis=earlier.analysis)
-    found = keep_subtype_names(found, patients, before, set(used["name"]))
+    """Subtypes are matched with the last that the analysis had, even if a run since found none."""
+    history = [run for run in read_runs(graph, earlier.study) if run.analysis == earlier.analysis]
+    if named := [run for run in (*history, earlier) if run.properties.get("subtypes")]:
+        before = fitted_patients(read_samples(graph, named[-1]))["subtype"].to_dict()
+        used = graph.table("subtypes/names", runs=[run.key for run in named])["name"]
+        found = keep_subtype_names(found, patients, before, set(used))
     return keep_cluster_names(found, read_model(graph, earlier))

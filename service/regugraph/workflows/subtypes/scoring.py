@@ -81,8 +81,9 @@ def with_subtypes(scored: Scored, model: SubtypeModel, placed: Scores) -> Scored
     patient = (scored.table["role"] == PATIENT).to_numpy()
     subtypes = np.array([*model.subtypes, None])[placed.labels]  # the label -1 is no subtype
     subtypes[placed.unlike] = UNASSIGNED
+    subtypes[~patient] = None
     table = scored.table.assign(
-        subtype=np.where(patient, subtypes, None),
+        subtype=subtypes,
         margin=np.where(patient & ~placed.unlike, placed.margins, np.nan),
     )
     activities = pd.DataFrame(placed.activities, list(model.clusters.names), dtype=float)
