@@ -36,7 +36,7 @@ def environment(*loaders: jinja2.BaseLoader) -> jinja2.Environment:
 
 
 def readable(value: Any) -> str:
-    """A value in a sentence or a cell: three significant digits, and a dash for none."""
+    """A value in a sentence or a cell: a few significant digits, and a dash for none."""
     match value:
         case list():
             return ", ".join(map(readable, value))
@@ -44,8 +44,8 @@ def readable(value: Any) -> str:
             return "\N{EN DASH}"
         case bool():
             return "yes" if value else "no"
-        case float() if abs(value) >= 1000:
+        case float() if abs(value) >= 100 or value.is_integer():
             return f"{value:,.0f}"
         case float():
-            return f"{value:.1e}" if 0 < abs(value) < 0.001 else f"{value:.3g}"
+            return f"{value:.2g}" if abs(value) < 0.1 else f"{value:#.3g}"
     return printable(str(value))

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from regugraph.views import pages
 from regugraph.views.figures.catalogue import draw
 from regugraph.views.figures.pathways import MOST_PATHWAYS
+from regugraph.views.figures.regulators import MOST_PAIRS, MOST_PANELS
 from regugraph.views.files import file_name, scratch_in
 from regugraph.views.findings import findings
 from regugraph.views.links import anchor
@@ -51,7 +52,7 @@ def render_report(study: str, links: Sequence[tuple[str, str]] = ()) -> str:
             links=links,
             findings=findings,
             figure=_figure,
-            most_pathways=MOST_PATHWAYS,
+            most={"pathways": MOST_PATHWAYS, "panels": MOST_PANELS, "pairs": MOST_PAIRS},
             samples=sample_pages(snapshot),
             mark=Markup(MARK),
             policy=pages.CONTENT_SECURITY_POLICY,

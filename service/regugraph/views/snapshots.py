@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from regugraph.analytics.evidence.associations import ALPHA, NOTABLE
 from regugraph.workflows.analyses import KINDS
 from regugraph.workflows.connection import connect
 from regugraph.workflows.history.drift import reasons_to_refit
@@ -47,6 +48,18 @@ class Analysis:
     def clustered(self) -> bool:
         """Whether it looked for subtypes, and did not only score regulators."""
         return self.run.kind == "subtypes" and not self.run.settings["regulators_only"]
+
+    @property
+    def subtypes(self) -> list[str]:
+        """In the order of their numbers."""
+        names = self.table("groups")["subtype"].dropna().unique()
+        return sorted(names, key=lambda name: (len(name), name))
+
+    def associated(self, *, technical: bool) -> pd.DataFrame:
+        """The tests of the sheet's batch columns, or of its others, that the subtypes go with."""
+        tests = self.table("associations")
+        notable = (tests["q"] < ALPHA) & (tests["effect"] >= NOTABLE)
+        return tests[notable & (tests["technical"] == technical)]
 
     def table(self, what: str, assay: str | None = None, **filters: Any) -> pd.DataFrame:
         key = (what, *filters.items())

@@ -1,11 +1,14 @@
 """Every figure by name: which tables it is drawn from, and when an analysis has it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+
+import pandas as pd
 
 from regugraph.views.figures import dendrograms, evidence, heatmaps, pan, pathways, regulators
 from regugraph.views.figures.colours import BRIGHT, SOFT, Colours, assign
 from regugraph.views.figures.drawing import Drawing, styled
+from regugraph.views.pages import readable
 from regugraph.views.snapshots import Analysis, with_analysis
 from regugraph_messages import NotFoundError, choose, listing
 
@@ -56,10 +59,14 @@ def figures(analysis: Analysis) -> Iterator[tuple[str, str | None, Drawing]]:
                     yield name, assay, drawing
 
 
-def subtype_colours(analysis: Analysis) -> Colours:
-    """The subtypes in the order of their numbers, each in the colour that it has everywhere."""
-    names = analysis.table("groups")["subtype"].dropna().unique()
-    return assign(sorted(names, key=lambda name: (len(name), name)), BRIGHT)
+def _subtype_colours(analysis: Analysis) -> Colours:
+    return assign(analysis.subtypes, BRIGHT)
+
+
+def _commonest(values: pd.Series, palette: Sequence[str]) -> Colours:
+    """Colours for as many of the values as there are colours; none for a constant."""
+    counts = values.value_counts().sort_index().nlargest(len(palette))
+    return assign(sorted(counts.index), palette) if len(counts) > 1 else {}
 
 
 def _trees(analysis: Analysis) -> set[str]:
@@ -70,8 +77,11 @@ def _cluster_activities(analysis: Analysis, _: str) -> Drawing | None:
     if "samples" not in _trees(analysis):
         return None
     patients = analysis.table("subtypes")
-    groups = assign(sorted(patients["group"].value_counts().index[: len(SOFT)]), SOFT)
-    bars = {"subtype": subtype_colours(analysis), "group": groups if len(groups) > 1 else {}}
+    bars = {"subtype": _subtype_colours(analysis), "group": _commonest(patients["group"], SOFT)}
+    for batch in analysis.associated(technical=True)["column"].head(1):
+        cells = analysis.table("samples").set_index("sample")[batch].dropna().map(readable)
+        patients = patients.join(cells, on="sample")
+        bars[batch] = _commonest(patients[batch], SOFT[::-1])
     return heatmaps.cluster_activities(
         analysis.table("activities"),
         patients,
@@ -85,7 +95,7 @@ def _group_dendrograms(analysis: Analysis, _: str) -> Drawing | None:
     if not _trees(analysis) >= dendrograms.GROUP_TREES.keys():
         return None
     nodes, groups = analysis.table("dendrograms"), analysis.table("groups")
-    return dendrograms.group_dendrograms(nodes, groups, subtype_colours(analysis))
+    return dendrograms.group_dendrograms(nodes, groups, _subtype_colours(analysis))
 
 
 def _drivers_of(kind: str) -> Maker:
@@ -120,7 +130,9 @@ def _discriminating(between: str) -> Maker:
 def _stability(analysis: Analysis, _: str) -> Drawing | None:
     table = analysis.table("stability")
     return (
-        evidence.stability(table, subtype_colours(analysis)) if table["stability"].count() else None
+        evidence.stability(table, _subtype_colours(analysis))
+        if table["stability"].count()
+        else None
     )
 
 
@@ -132,7 +144,7 @@ def _agreement(analysis: Analysis, _: str) -> Drawing | None:
 def _survival(analysis: Analysis, _: str) -> Drawing | None:
     if analysis.refusal("survival") or (summary := analysis.table("survival")).empty:
         return None
-    return evidence.survival(analysis.table("survival-curves"), summary, subtype_colours(analysis))
+    return evidence.survival(analysis.table("survival-curves"), summary, _subtype_colours(analysis))
 
 
 def _pathways(analysis: Analysis, assay: str) -> Drawing | None:

@@ -22,6 +22,8 @@ SOFT = (
     *("#aa4499", "#ee8866", "#77aadd", "#ffaabb", "#bbcc33", "#99ddff"),
 )
 
+LEGEND_NAME = 40  # letters
+
 Colours = Mapping[str, str]
 
 
@@ -33,4 +35,4 @@ def assign(names: Iterable[str], palette: Iterable[str]) -> dict[str, str]:
 def legend(on: Axes | Figure, colours: Colours, **options: Any) -> None:
     # Labels are passed on their own, since matplotlib hides those that start with an underscore.
     patches = [Patch(color=colour, linewidth=0) for colour in colours.values()]
-    on.legend(patches, [label(name, 36) for name in colours], handlelength=1, **options)
+    on.legend(patches, [label(name, LEGEND_NAME) for name in colours], handlelength=1, **options)

@@ -9,7 +9,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from regugraph.views.figures.colours import NEUTRAL, Colours, legend
-from regugraph.views.figures.drawing import INK, WIDE, Drawing, Hint, label
+from regugraph.views.figures.drawing import INK, WIDE, Drawing, Hint, fitted
 
 Point = tuple[float, float]  # position, height
 
@@ -69,7 +69,7 @@ def group_dendrograms(nodes: pd.DataFrame, groups: pd.DataFrame, colours: Colour
         axes.set(xlim=(1.04 * tree.height, 0), ylim=(len(rows) - 0.5, -0.5), title=title)
         axes.set_xlabel("Ward distance")
         axes.yaxis.tick_right()
-        axes.set_yticks(rows, [label(group, 36) for group in tree.leaves], size=9.5)
+        axes.set_yticks(rows, [fitted(group, 2.6, 9.5) for group in tree.leaves], size=9.5)
         axes.tick_params("y", length=0, pad=8)
         axes.spines["left"].set_visible(False)
     legend(figure, colours, loc="outside right upper", title="Subtype")

@@ -137,7 +137,7 @@ def label_rows(
     inches: float = 3.8,
     side: Literal["left", "right"] = "right",
 ) -> None:
-    """Name rows 0, 1, 2... from the top. A label's hint is the whole name, and what is `about` it."""
+    """Name rows 0, 1, 2... from the top. A hint has the whole name, and what is `about` it."""
     axes.yaxis.set_ticks_position(side)
     size = 8.5 if len(names) <= 20 else 7.5
     axes.set_yticks(range(len(names)), [fitted(name, inches, size) for name in names], size=size)

@@ -10,7 +10,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.image import AxesImage
 
-from regugraph.views.figures.colours import DIVERGING, NEUTRAL, Colours, legend
+from regugraph.views.figures.colours import DIVERGING, LEGEND_NAME, NEUTRAL, Colours, legend
 from regugraph.views.figures.dendrograms import draw_tree, read_tree
 from regugraph.views.figures.drawing import WIDE, Drawing, Hint, label, label_rows, row_height
 from regugraph.views.figures.regulators import members
@@ -19,7 +19,7 @@ from regugraph.views.links import sample_link
 SATURATION = 2.5  # in SDs
 BAR, LEGEND_LINE = 0.15, 0.19  # inches
 NOTHING = 0.001  # a panel cannot have no size at all
-LEGEND_LETTERS = 84
+LEGEND_LETTERS = 92
 
 
 def cluster_activities(
@@ -119,7 +119,7 @@ def _heatmap(
 
 def _legend_shape(key: Colours) -> tuple[int, int]:
     """Lines and columns."""
-    columns = max(1, LEGEND_LETTERS // (5 + max(len(label(name, 36)) for name in key)))
+    columns = max(1, LEGEND_LETTERS // (5 + max(len(label(name, LEGEND_NAME)) for name in key)))
     return ceil(len(key) / columns), columns
 
 
@@ -135,7 +135,15 @@ def _legends(
     level = 0.1
     for name, key in bars.items():
         lines, columns = _legend_shape(key)
-        axes.text(0.3, level, name.title(), ha="right", va="top", weight="bold", in_layout=False)
+        axes.text(
+            0.3,
+            level,
+            label(name.title(), 14),
+            ha="right",
+            va="top",
+            weight="bold",
+            in_layout=False,
+        )
         corner = {"bbox_to_anchor": (0.31, level), "bbox_transform": axes.transData}
         legend(figure, key, loc="upper left", ncols=columns, borderaxespad=0, borderpad=0, **corner)
         level += LEGEND_LINE * (lines + 0.3)
@@ -148,7 +156,7 @@ def _bars(axes: Axes, samples: pd.DataFrame, bars: Mapping[str, Colours]) -> Non
     for edge in range(1, len(bars)):
         axes.axhline(edge - 0.5, color="white", linewidth=1.5)
     axes.yaxis.tick_right()
-    axes.set_yticks(range(len(bars)), [name.title() for name in bars], weight="bold")
+    axes.set_yticks(range(len(bars)), [label(name.title(), 14) for name in bars], weight="bold")
     axes.tick_params(length=0)
 
 

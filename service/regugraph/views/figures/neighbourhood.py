@@ -38,7 +38,7 @@ def neighbourhood(edges: pd.DataFrame, link: Link = lambda name: None) -> Drawin
 
     scored = edges.reindex(columns=["regulator", "activity"]).dropna()
     activities = scored.groupby("regulator")["activity"].first()
-    shades = ScalarMappable(CenteredNorm(0, max([1e-9, *activities.abs()])), DIVERGING)
+    shades = ScalarMappable(CenteredNorm(0, max([1, *activities.abs()])), DIVERGING)
     for way, found in sides.items():
         neighbour, _, side = SIDES[way]
         cut = f", the {MOST_A_SIDE} with most papers" if len(found) > MOST_A_SIDE else ""

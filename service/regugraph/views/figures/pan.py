@@ -128,7 +128,7 @@ def _legend(axes: Axes, size: str, nodes: tuple[float, float], edges: tuple[floa
     def line(colour: str, width: float) -> Line2D:
         return Line2D([], [], color=colour, linewidth=width, solid_capstyle="butt")
 
-    usual_size, usual_weight = (float(f"{largest / 2:.1g}") for largest, _ in (nodes, edges))
+    usual_size, usual_weight = float(f"{nodes[0] / 2:.1g}"), float(f"{edges[0]:.1g}")
     keys = {
         "up in the class": dot(DIRECTIONS["up"], 8),
         "down": dot(DIRECTIONS["down"], 8),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
@@ -15,6 +16,7 @@ from regugraph.views.figures.drawing import (
     WIDE,
     Drawing,
     Hint,
+    fitted,
     label,
     label_rows,
     row_height,
@@ -23,7 +25,7 @@ from regugraph.views.pages import readable
 from regugraph_messages import listing
 
 MOST_PATHWAYS = 60
-EFFECT = "Difference in activity, {} minus {} (Cohen's d)"
+GENES = 4
 ASSAYS = {"expression": (BRIGHT[0], "o"), "methylation": (BRIGHT[4], "D")}
 MARKERS = {
     "genes": (MUTED, "s"),
@@ -38,20 +40,36 @@ def by_effect(pathways: pd.DataFrame) -> pd.DataFrame:
 
 
 def effects(pathways: pd.DataFrame, classes: Sequence[str]) -> Drawing:
-    """A bar for each kept pathway."""
+    """A bar for each kept pathway, with its q and its most responsive genes."""
     table = by_effect(pathways)
-    figure = Drawing(WIDE, 0.7 + row_height(len(table)) * len(table))
-    axes = figure.add_subplot(xlabel=EFFECT.format(*(label(name, 24) for name in classes)))
+    figure = Drawing(WIDE, 0.85 + row_height(len(table)) * len(table))
+    axes, notes = figure.subplots(1, 2, width_ratios=[2.7, 3])
     fills = table["direction"].map(DIRECTIONS)
     bars = axes.barh(range(len(table)), table["effect"], 0.72, color=fills)
-    for bar, row in zip(bars, table.itertuples(), strict=True):
-        about = f"d = {row.effect:.2f}, NES = {readable(row.nes)}, q = {readable(row.q)}"
-        figure.hint(bar, [Hint(f"{row.pathway}\n{about}\n{listing(row.genes, 12)}")])
-    label_rows(figure, axes, table["pathway"], inches=5, side="left")
+    label_rows(figure, axes, table["pathway"], inches=3.6, side="left")
+    _effect_axis(axes, classes)
+    notes.set(xlim=(0, 1), ylim=axes.get_ylim())
+    notes.set_axis_off()
+    tested = table["q"].notna().any()
+    indent, style = 0.2 if tested else 0, {"va": "center_baseline", "size": 7.5, "in_layout": False}
+    notes.set_title("q" if tested else "", loc="left", size=8.5)
+    notes.set_title("Responsive genes", x=indent, ha="left", size=8.5)
+    for y, (bar, row) in enumerate(zip(bars, table.itertuples(), strict=True)):
+        about = f"d = {row.effect:.2f}, NES = {readable(row.nes)}"
+        figure.hint(bar, [Hint(f"{row.pathway}\n{about}\n{listing(row.genes, 30)}")])
+        notes.text(0, y, f"{row.q:.2g}" if tested else "", **style)
+        more = f" +{len(row.genes) - GENES}" if len(row.genes) > GENES else ""
+        genes = fitted(", ".join(row.genes[:GENES]) + more, 2.3, 7.5)
+        notes.text(indent, y, genes, color=MUTED, **style)
+    return figure
+
+
+def _effect_axis(axes: Axes, classes: Sequence[str]) -> None:
+    case, control = (label(name, 20) for name in classes)
+    axes.set_xlabel(f"Activity in {case} minus {control}\n(Cohen's d, in-sample)")
     axes.axvline(0, color=MUTED, linewidth=0.6)
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
-    return figure
 
 
 def pathway_sets(rules: pd.DataFrame, pathways: pd.DataFrame, classes: Sequence[str]) -> Drawing:
@@ -74,7 +92,9 @@ def pathway_sets(rules: pd.DataFrame, pathways: pd.DataFrame, classes: Sequence[
         box = (0.5, len(own) + 0.5, len(used) - 0.5, -0.5)
         axes.imshow(signs[own], shades, vmin=-1, vmax=1, extent=box)
         axes.hlines(np.arange(len(used) - 1) + 0.5, *box[:2], "white", linewidth=0.8)
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(
+            MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+        )
     label_rows(figure, panels[1], used)
     legend(figure, DIRECTIONS, loc="outside lower left", ncols=2)
     return figure
@@ -86,8 +106,8 @@ def both_assays(pathways: pd.DataFrame, opposite: pd.DataFrame, classes: Sequenc
     table["apart"] = table.index.isin(opposite["pathway"])
     table = table.loc[table[list(ASSAYS)].abs().min(axis=1).nlargest(MOST_PATHWAYS).index]
     table = table.sort_values(["apart", "expression"], ascending=False)
-    figure = Drawing(WIDE, 1 + row_height(len(table)) * len(table))
-    axes = figure.add_subplot(xlabel=EFFECT.format(*(label(name, 24) for name in classes)))
+    figure = Drawing(WIDE, 1.15 + row_height(len(table)) * len(table))
+    axes = figure.add_subplot()
     rows = range(len(table))
     axes.hlines(
         rows, *(table[assay] for assay in ASSAYS), np.where(table["apart"], INK, NEUTRAL), lw=1
@@ -101,9 +121,7 @@ def both_assays(pathways: pd.DataFrame, opposite: pd.DataFrame, classes: Sequenc
     names = [*keys, "opposite directions", "the same direction"]
     figure.legend([*keys.values(), *lines], names, loc="outside upper right", ncols=4)
     label_rows(figure, axes, table.index, inches=5, side="left")
-    axes.axvline(0, color=MUTED, linewidth=0.6)
-    axes.spines["left"].set_visible(False)
-    axes.grid(axis="x")
+    _effect_axis(axes, classes)
     return figure
 
 

@@ -13,6 +13,7 @@ from regugraph.views.figures.drawing import (
     WIDE,
     Drawing,
     Hint,
+    fitted,
     label,
     label_rows,
 )
@@ -21,7 +22,7 @@ from regugraph_messages import listing
 PANELS_A_ROW = 4
 MOST_PANELS = 16
 MOST_CLUSTERS, MOST_PAIRS = 20, 28
-FLAT_PAIRS = 6  # any more, and their names must slant
+FLAT_PAIRS = 6  # any more, and their names must stand upright
 
 
 def leading_regulators(drivers: pd.DataFrame) -> Drawing:
@@ -44,7 +45,8 @@ def leading_regulators(drivers: pd.DataFrame) -> Drawing:
             text = label(row.regulator, 14)
             axes.text(0.04 * reach * away, y, text, ha=align, va="center_baseline", size=8)
         axes.axvline(0, color=MUTED, linewidth=0.6)
-        axes.set(yticks=[], ylim=(bars - 0.3, -0.7), title=label(name, 28), xlabel="Signed score")
+        axes.set(yticks=[], ylim=(bars - 0.3, -0.7), xlabel="Signed score")
+        axes.set_title(fitted(name, 2.05, 9.5))
         axes.spines["left"].set_visible(False)
     return figure
 
@@ -54,17 +56,18 @@ def discriminating_clusters(tests: pd.DataFrame, clusters: pd.DataFrame) -> Draw
     pairs, cells = _best_cells(tests)
     rows = pd.Index(cells["cluster"].unique())
     flat = len(pairs) <= FLAT_PAIRS
-    joint, most = ("\nvs\n", 14) if flat else (" vs ", 20)
-    names = [joint.join(label(name, most) for name in pair) for pair in pairs]
-    rise = 0.45 if flat else 0.042 * max(map(len, names))
-    figure = Drawing(min(WIDE, 3.4 + 0.95 * len(pairs)), 0.3 + rise + 0.21 * len(rows))
+    joint, room, size = ("\nvs\n", 1.05, 8.5) if flat else ("\nvs ", 1.7, 7)
+    names = [joint.join(fitted(name, room, size) for name in pair) for pair in pairs]
+    rise = 0.45 if flat else 0.055 * max(len(line) for name in names for line in name.split("\n"))
+    width = min(WIDE, 2.4 + (1.15 if flat else 0.45) * len(pairs))
+    figure = Drawing(width, 0.6 + rise + 0.21 * len(rows))
     axes = figure.add_subplot()
     leaning = np.full((len(rows), len(pairs)), np.nan)
     style = {"ha": "center", "va": "center_baseline", "size": 8 if len(pairs) < 16 else 6.5}
     for cell in cells.itertuples():
         x, y = pairs.get_loc((cell.first, cell.second)), rows.get_loc(cell.cluster)
         leaning[y, x] = cell.auc if cell.higher == cell.first else 1 - cell.auc
-        ink = "white" if cell.auc > 0.93 else INK
+        ink = "white" if cell.auc > 0.9 else INK
         text = axes.text(x, y, f"{cell.auc:.2f}", color=ink, in_layout=False, **style)
         about = f"higher in {cell.higher}; Fisher's criterion {cell.fisher:.2f}"
         figure.hint(text, [Hint(f"{cell.cluster}: {about}")])
@@ -73,12 +76,12 @@ def discriminating_clusters(tests: pd.DataFrame, clusters: pd.DataFrame) -> Draw
     axes.pcolormesh(*edges, leaning, cmap=shades, vmin=-0.2, vmax=1.2, edgecolors="white")
     label_rows(figure, axes, rows, members(clusters), inches=2.2, side="left")
     axes.xaxis.tick_top()
-    slant = {} if flat else {"rotation": 40, "ha": "left", "rotation_mode": "anchor"}
-    axes.set_xticks(range(len(pairs)), names, **slant)
+    upright = {} if flat else {"rotation": 90, "multialignment": "left"}
+    axes.set_xticks(range(len(pairs)), names, size=size, **upright)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     sides = {"higher in the first": to_hex(shades(0.86)), "in the second": to_hex(shades(0.14))}
-    legend(figure, sides, loc="outside right center", title="AUC")
+    legend(figure, sides, loc="outside lower right", ncols=2)
     return figure
 
 

@@ -1,0 +1,23 @@
+"""One statement about an analysis."""
+
+from dataclasses import dataclass
+from shlex import quote
+
+from regugraph.views.snapshots import Analysis
+
+NAMED = 3  # regulators or pathways in a sentence
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A headline and its detail read as one paragraph. A `caution` qualifies the other findings."""
+
+    headline: str
+    detail: str = ""
+    caution: bool = False
+    command: str | None = None
+    points: tuple[str, ...] = ()
+
+
+def command(name: str, analysis: Analysis) -> str:
+    return f"regugraph {name} {quote(analysis.run.study.name)}"
