@@ -87,15 +87,18 @@ def _read_counts(path: Path) -> pd.Series:
             "first, with tximport or with Salmon's --geneMap, which writes quant.genes.sf."
         )
     table = table[~genes.map(is_summary).astype(bool)].sort_values(table.columns[0], kind="stable")
-    column = _strand(path, table) if "reverse" in table else _count_column(path, table)
+    of_star = set(_STRANDS) <= set(table.columns)
+    column = _strand(path, table) if of_star else _count_column(path, table)
     counts = as_values(to_numbers(table[column], path.name))
-    return pd.Series(counts, table.iloc[:, 0], name=column if "reverse" in table else None)
+    return pd.Series(counts, table.iloc[:, 0], name=column if of_star else None)
 
 
 def _count_column(path: Path, table: pd.DataFrame) -> str:
     if table.shape[1] == 2 or (table.shape[1] == 7 and find_column(table, "Strand")):
         return str(table.columns[-1])
-    if "forward" not in table and (column := find_column(table, *_COUNT_COLUMNS)):
+    if table.columns.intersection(_STRANDS[1:]).empty and (
+        column := find_column(table, *_COUNT_COLUMNS)
+    ):
         return column
     raise RegugraphError(
         f"{path.name} is not one sample's counts: it has {table.shape[1]} columns. Load it by "
