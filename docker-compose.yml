@@ -1,4 +1,4 @@
-# A Neo4j server for regugraph, in place of the local one. See docs/database.md.
+# A Neo4j server in place of the local one (docs/database.md), and the web service (docs/service.md).
 name: regugraph
 
 services:
@@ -28,5 +28,24 @@ services:
       retries: 5
       start_period: 2m
 
+  service:
+    build: .
+    restart: unless-stopped
+    init: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    ports:
+      - 127.0.0.1:8000:8000
+    volumes:
+      - service:/data
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: ${NEO4J_PASSWORD}
+      REGUGRAPH_TOKEN: ${REGUGRAPH_TOKEN:-}
+
 volumes:
   graph:
+  service:
