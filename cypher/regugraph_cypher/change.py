@@ -9,7 +9,8 @@ from uuid import uuid4
 import neo4j
 import pandas as pd
 
-from regugraph_cypher.graph import Graph, GraphError, cypher
+from regugraph_cypher.graph import Graph, send
+from regugraph_messages import RegugraphError
 
 Rows = pd.DataFrame | Iterable[Mapping[str, Any]]
 
@@ -71,7 +72,7 @@ class Change:
     def run(self, query: str, /, **parameters: Any) -> neo4j.SummaryCounters:
         """Run a shipped query now. It must write only what stays unseen until publication."""
         with self.together() as transaction:
-            return transaction.run(cypher(query), parameters).consume().counters
+            return send(transaction, query, **parameters).consume().counters
 
     @contextmanager
     def together(self) -> Iterator[neo4j.Transaction]:
@@ -100,7 +101,7 @@ class Change:
             edges=list(zip(source.tolist(), target.tolist(), maps, strict=True)),
         )
         if written.relationships_created != len(edges):
-            raise GraphError(
+            raise RegugraphError(
                 f"Some nodes that {relation} edges should join were removed while this command "
                 "ran. Nothing was changed; run it again."
             )

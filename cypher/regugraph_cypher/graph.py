@@ -1,5 +1,6 @@
 """A connection to Neo4j that runs the queries in `queries/` and explains its failures."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -18,13 +19,19 @@ from neo4j.exceptions import (
     SessionExpired,
 )
 
-from regugraph_messages import RegugraphError
+from regugraph_messages import RegugraphError, UnavailableError
 
 QUERIES = Path(__file__).parent / "queries"
+_QUERYS_OWN_FAULT = re.compile(
+    r"ClientError\.(?!Security|Database)|Memory|StackOverFlow|\.Statement\."
+)
 
 
-class GraphError(RegugraphError):
-    """The server could not be reached, or could not do what was asked."""
+class _Unprinted(list[Any]):
+    """The driver formats every parameter for its debug log, which costs more than sending it."""
+
+    def __repr__(self) -> str:
+        return "[...]"
 
 
 @cache
@@ -33,7 +40,15 @@ def cypher(query: str) -> str:
     return (QUERIES / f"{query}.cypher").read_text(encoding="utf-8")
 
 
-@dataclass(frozen=True)
+def send(
+    runner: neo4j.Session | neo4j.Transaction, query: str, /, **parameters: Any
+) -> neo4j.Result:
+    """Start a shipped query."""
+    quiet = {k: _Unprinted(v) if isinstance(v, list) else v for k, v in parameters.items()}
+    return runner.run(cypher(query), quiet)
+
+
+@dataclass
 class Graph:
     """One database on one server. It may be shared between threads."""
 
@@ -41,16 +56,17 @@ class Graph:
     username: str
     password: str = field(repr=False)
     database: str | None = None
+    last_revision: int | None = field(default=None, repr=False, compare=False)
 
     def rows(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
         """The records of a shipped read query."""
         with self.session(neo4j.READ_ACCESS) as session:
-            return [dict(record.items()) for record in session.run(cypher(query), parameters)]
+            return [dict(record.items()) for record in send(session, query, **parameters)]
 
     def table(self, query: str, /, **parameters: Any) -> pd.DataFrame:
         """The same as a DataFrame, which has its columns even when it has no rows."""
         with self.session(neo4j.READ_ACCESS) as session:
-            result = session.run(cypher(query), parameters)
+            result = send(session, query, **parameters)
             return pd.DataFrame([tuple(record) for record in result], columns=result.keys())
 
     @contextmanager
@@ -61,12 +77,14 @@ class Graph:
 
     @contextmanager
     def session(self, access: str) -> Iterator[neo4j.Session]:
-        """A session that sees all earlier writes, and whose failures are `GraphError`s."""
+        """A session that sees all earlier writes, and whose failures are explained."""
+        # Only a cluster needs bookmarks, and a server restored from a backup would never reach one.
+        routed = self.uri.startswith("neo4j")
         try:
             with self._driver.session(
                 database=self.database,
                 default_access_mode=access,
-                bookmark_manager=self._driver.execute_query_bookmark_manager,
+                bookmark_manager=self._driver.execute_query_bookmark_manager if routed else None,
             ) as session:
                 try:
                     yield session
@@ -75,7 +93,9 @@ class Graph:
                     self.close()
                     raise
         except (Neo4jError, DriverError) as error:
-            raise GraphError(self._explain(error)) from error
+            if isinstance(error, Neo4jError) and _QUERYS_OWN_FAULT.search(str(error.code)):
+                raise RegugraphError(f"Neo4j answered: {error.message}") from error
+            raise UnavailableError(self._explain(error)) from error
 
     def close(self) -> None:
         """Drop the connections. The next query opens new ones."""

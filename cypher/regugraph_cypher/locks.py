@@ -11,7 +11,7 @@ from threading import Timer
 import neo4j
 
 from regugraph_cypher import schema
-from regugraph_cypher.graph import Graph, cypher
+from regugraph_cypher.graph import Graph, send
 from regugraph_messages import note
 
 _held_studies: ContextVar[frozenset[str]] = ContextVar("held_studies", default=frozenset())
@@ -25,7 +25,7 @@ def lock(graph: Graph, name: str) -> Iterator[neo4j.Transaction]:
         reminder = Timer(3, note, [f"Waiting for another command that is writing to {name}."])
         reminder.start()
         try:
-            transaction.run(cypher("publishing/lock"), key=f"lock/{name}").consume()
+            send(transaction, "publishing/lock", key=f"lock/{name}").consume()
         finally:
             reminder.cancel()
         yield transaction

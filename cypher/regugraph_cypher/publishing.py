@@ -13,9 +13,9 @@ import neo4j
 
 from regugraph_cypher import schema
 from regugraph_cypher.change import Change
-from regugraph_cypher.graph import Graph, GraphError, cypher
+from regugraph_cypher.graph import Graph, send
 from regugraph_cypher.locks import lock
-from regugraph_messages import RegugraphError
+from regugraph_messages import RegugraphError, UnavailableError
 
 T = TypeVar("T")
 
@@ -44,7 +44,7 @@ def consistently(graph: Graph, read: Callable[[], T]) -> T:
 
     Neo4j lets a reader see commits that land between its queries, or even during one.
     """
-    before = schema.revision(graph)
+    before = graph.last_revision  # any earlier reading will do: a stale one costs an attempt
     for _ in range(READ_ATTEMPTS):
         try:
             result = read()
@@ -66,16 +66,16 @@ def _publish(transaction: neo4j.Transaction, change: Change) -> None:
         ("publishing/revise", {"version": schema.FORMAT_VERSION}),
     ]
     for query, parameters in steps:
-        transaction.run(cypher(query), parameters).consume()
+        send(transaction, query, **parameters).consume()
     transaction.commit()
 
 
 def _tidy(graph: Graph) -> None:
     """Sweep now. If the server is gone, the outcome stands and the next writer sweeps."""
-    with suppress(GraphError), lock(graph, WRITERS) as transaction:
+    with suppress(UnavailableError), lock(graph, WRITERS) as transaction:
         _sweep(graph)
         # Raised once more, for a reader that started while the last commit was being applied.
-        transaction.run(cypher("publishing/settle")).consume()
+        send(transaction, "publishing/settle").consume()
         transaction.commit()
 
 

@@ -13,14 +13,15 @@ def revision(graph: Graph) -> int | None:
 
     Refuses a graph that a later release wrote.
     """
-    for stored in graph.rows("schema/format"):
-        if stored["version"] > FORMAT_VERSION:
-            raise RegugraphError(
-                f"This graph has format version {stored['version']}, and this regugraph reads up "
-                f"to version {FORMAT_VERSION}. Upgrade regugraph; the graph was not changed."
-            )
-        return int(stored["revision"])
-    return None
+    [stored] = graph.rows("schema/format") or [{"version": FORMAT_VERSION, "revision": None}]
+    if stored["version"] > FORMAT_VERSION:
+        raise RegugraphError(
+            f"This graph has format version {stored['version']}, and this regugraph reads up to "
+            f"version {FORMAT_VERSION}. Upgrade regugraph; the graph was not changed."
+        )
+    number: int | None = stored["revision"]
+    graph.last_revision = number
+    return number
 
 
 def install(graph: Graph) -> None:

@@ -26,6 +26,10 @@ class NotFoundError(RegugraphError):
     """A name that the graph does not hold."""
 
 
+class UnavailableError(RegugraphError):
+    """The database could not be reached, started or written, whatever was asked of it."""
+
+
 def note(message: str) -> None:
     """Say what was done or assumed."""
     logger.info(message)

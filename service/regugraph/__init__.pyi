@@ -1,6 +1,7 @@
 from .analytics.parallel import workers as workers
 from .errors import NotFoundError as NotFoundError
 from .errors import RegugraphError as RegugraphError
+from .errors import UnavailableError as UnavailableError
 from .views.exports import export as export
 from .views.figures.catalogue import figure as figure
 from .views.networks import cluster_network as cluster_network
@@ -10,6 +11,7 @@ from .workflows.alterations.loading import load_alterations as load_alterations
 from .workflows.browser import browse as browse
 from .workflows.browser import export_browser_files as export_browser_files
 from .workflows.connection import connect as connect
+from .workflows.connection import revision as revision
 from .workflows.database import backup as backup
 from .workflows.database import database_status as database_status
 from .workflows.database import restore as restore

@@ -1,5 +1,5 @@
 """The exceptions that the Python API raises."""
 
-from regugraph_messages import NotFoundError, RegugraphError
+from regugraph_messages import NotFoundError, RegugraphError, UnavailableError
 
-__all__ = ["NotFoundError", "RegugraphError"]
+__all__ = ["NotFoundError", "RegugraphError", "UnavailableError"]

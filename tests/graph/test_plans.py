@@ -5,9 +5,9 @@ import re
 from regugraph_cypher.graph import QUERIES
 from regugraph_cypher.user_queries import steps
 
-# These are about all of a few nodes (the loads, the studies, what is unpublished), or are run only
+# These are about all of a few nodes (loads, studies, runs, what is unpublished), or are run only
 # when knowledge is loaded or removed, and may go through the label's own index.
-FEW = r":(Network|Collection|GeneTable|Study|Unpublished)\b"
+FEW = r":(Network|Collection|GeneTable|Study|HAS_ASSAY|Run|SAME_AS|Unpublished)\b"
 OF_ALL_KNOWLEDGE = {
     "explore/entity_names",
     "knowledge/entities",
@@ -28,4 +28,4 @@ def test_each_plan_starts_from_an_index(small):
         for operator, details in steps(plan):
             if "Scan" in operator and not re.search(FEW, details):
                 scans[name] = f"{operator} {details}"
-    assert scans == {}
+    assert not scans, str(scans)

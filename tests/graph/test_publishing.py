@@ -8,10 +8,10 @@ import pytest
 from scipy import sparse
 
 from regugraph_cypher import models, runs, studies
-from regugraph_cypher.graph import Graph, GraphError
+from regugraph_cypher.graph import Graph
 from regugraph_cypher.locks import study_lock
 from regugraph_cypher.publishing import consistently, publishing
-from regugraph_messages import RegugraphError
+from regugraph_messages import RegugraphError, UnavailableError
 
 
 def ask(graph, text, **parameters):
@@ -65,7 +65,7 @@ def test_the_next_writer_sweeps_up_after_an_interrupted_one(graph):
 
 
 def test_an_edge_to_a_missing_node_stops_the_change(graph):
-    with pytest.raises(GraphError, match="were removed"), publishing(graph) as change:
+    with pytest.raises(RegugraphError, match="were removed"), publishing(graph) as change:
         change.edges("OF", change.nodes("Rule", [{}, {}]), ["gone", "gone"])
     assert ask(graph, "MATCH (n:Rule) RETURN n") == []
 
@@ -123,7 +123,7 @@ def test_a_newer_format_is_refused(graph):
 
 def test_a_wrong_password_is_explained(graph):
     wrong = Graph(graph.uri, "nobody", "not the password")
-    with pytest.raises(GraphError, match="NEO4J_PASSWORD"):
+    with pytest.raises(UnavailableError, match="NEO4J_PASSWORD"):
         wrong.rows("studies/names")
     wrong.close()
 

@@ -43,69 +43,70 @@ FAULTS = {
 }
 
 
+class Laboratory(RuleBasedStateMachine):
+    def __init__(self, graph, content):
+        super().__init__()
+        portable.restore(graph, content)
+        regugraph.query(STRANGER, write=True)
+        self.strangers = regugraph.query(STRANGERS_GRAPH).to_dict()
+        self.samples, self.runs = set(FIRST), 2
+
+    @rule()
+    def load_again(self):
+        if self.samples:
+            regugraph.remove("study", NAME)
+        small_study.load()
+        regugraph.subtype(NAME, k=3)
+        self.samples, self.runs = set(FIRST), 1
+
+    @rule(dropped=st.integers(0, 40))
+    def replace_knowledge(self, dropped):
+        regugraph.load_network(TRUTH.network.iloc[dropped:], name="net", replace=True)
+        regugraph.load_genesets(TRUTH.genesets.iloc[dropped:], name="sets", replace=True)
+
+    @rule(names=st.lists(st.sampled_from(LATER), min_size=1, max_size=3, unique=True))
+    def add(self, names):
+        small_study.add(names)
+        self.samples |= set(names)
+
+    @rule(position=st.integers(0, 99))
+    def replace_sample(self, position):
+        name = sorted(self.samples)[position % len(self.samples)]
+        regugraph.add(NAME, TRUTH.expression[[name]] + position / 1000, replace=True)
+        regugraph.add(NAME, TRUTH.expression[[name]], replace=True)
+
+    @rule(position=st.integers(0, 99))
+    def remove_sample(self, position):
+        name = sorted(self.samples)[position % len(self.samples)]
+        regugraph.remove("sample", name)
+        self.samples.remove(name)
+
+    @precondition(lambda self: self.runs)
+    @rule()
+    def refit(self):
+        self.runs += len(regugraph.refit(NAME))
+
+    @precondition(lambda self: self.runs)
+    @rule(position=st.integers(0, 9), remove=st.booleans())
+    def go_back(self, position, remove):
+        run = regugraph.runs(NAME)["run"].iloc[position % self.runs]
+        regugraph.remove("run", run) if remove else regugraph.make_current(NAME, run)
+        self.runs -= remove
+
+    @invariant()
+    def sound(self):
+        for fault, match in FAULTS.items():
+            assert regugraph.query(f"{match} RETURN n LIMIT 1").empty, fault
+        assert set(regugraph.show("samples", NAME)["sample"]) == self.samples
+        assert len(regugraph.runs(NAME)) == self.runs
+        assert regugraph.query(STRANGERS_GRAPH).to_dict() == self.strangers
+
+
 def test_the_graph_stays_sound_and_a_stranger_s_nodes_untouched(small, small_export):
-    class Laboratory(RuleBasedStateMachine):
-        def __init__(self):
-            super().__init__()
-            portable.restore(small, small_export)
-            regugraph.query(STRANGER, write=True)
-            self.strangers = regugraph.query(STRANGERS_GRAPH).to_dict()
-            self.samples, self.runs = set(FIRST), 2
-
-        @rule()
-        def load_again(self):
-            if self.samples:
-                regugraph.remove("study", NAME)
-            small_study.load()
-            regugraph.subtype(NAME, k=3)
-            self.samples, self.runs = set(FIRST), 1
-
-        @rule(dropped=st.integers(0, 40))
-        def replace_knowledge(self, dropped):
-            regugraph.load_network(TRUTH.network.iloc[dropped:], name="net", replace=True)
-            regugraph.load_genesets(TRUTH.genesets.iloc[dropped:], name="sets", replace=True)
-
-        @rule(names=st.lists(st.sampled_from(LATER), min_size=1, max_size=3, unique=True))
-        def add(self, names):
-            small_study.add(names)
-            self.samples |= set(names)
-
-        @rule(position=st.integers(0, 99))
-        def replace_sample(self, position):
-            name = sorted(self.samples)[position % len(self.samples)]
-            regugraph.add(NAME, TRUTH.expression[[name]] + position / 1000, replace=True)
-            regugraph.add(NAME, TRUTH.expression[[name]], replace=True)
-
-        @rule(position=st.integers(0, 99))
-        def remove_sample(self, position):
-            name = sorted(self.samples)[position % len(self.samples)]
-            regugraph.remove("sample", name)
-            self.samples.remove(name)
-
-        @precondition(lambda self: self.runs)
-        @rule()
-        def refit(self):
-            self.runs += len(regugraph.refit(NAME))
-
-        @precondition(lambda self: self.runs)
-        @rule(position=st.integers(0, 9), remove=st.booleans())
-        def go_back(self, position, remove):
-            run = regugraph.runs(NAME)["run"].iloc[position % self.runs]
-            regugraph.remove("run", run) if remove else regugraph.make_current(NAME, run)
-            self.runs -= remove
-
-        @invariant()
-        def sound(self):
-            for fault, match in FAULTS.items():
-                assert regugraph.query(f"{match} RETURN n LIMIT 1").empty, fault
-            assert set(regugraph.show("samples", NAME)["sample"]) == self.samples
-            assert len(regugraph.runs(NAME)) == self.runs
-            assert regugraph.query(STRANGERS_GRAPH).to_dict() == self.strangers
-
     quick = settings(
         max_examples=4,
         stateful_step_count=10,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(Laboratory, settings=quick)
+    run_state_machine_as_test(lambda: Laboratory(small, small_export), settings=quick)

@@ -8,8 +8,8 @@ import neo4j
 from neo4j.exceptions import DatabaseError, DatabaseUnavailable, DriverError
 
 from regugraph.server.address import DATABASE, Address
-from regugraph_cypher.graph import Graph, GraphError
-from regugraph_messages import note
+from regugraph_cypher.graph import Graph
+from regugraph_messages import UnavailableError, note
 
 
 def refuses_password(address: Address) -> bool:
@@ -25,7 +25,7 @@ def breakdown(address: Address) -> str | None:
     failure = _failure(address)
     if not isinstance(failure, DatabaseError | DatabaseUnavailable | DriverError):
         return None
-    with suppress(GraphError):
+    with suppress(UnavailableError):
         for (reason,) in _ask(address, f"SHOW DATABASE {DATABASE} YIELD statusMessage", "system"):
             if reason:
                 return str(reason).rstrip(". ")
@@ -35,7 +35,7 @@ def breakdown(address: Address) -> str | None:
 def wait_for_writers(address: Address) -> None:
     """Return when no transaction holds a lock, as every command that writes does throughout."""
     writers = "SHOW TRANSACTIONS YIELD activeLockCount WHERE activeLockCount > 0"
-    with suppress(GraphError):  # A server that cannot be asked has no writer to protect.
+    with suppress(UnavailableError):  # A server that cannot be asked has no writer to protect.
         if _ask(address, writers):
             note("Waiting for another command that is writing to the graph.")
             while _ask(address, writers):
@@ -45,7 +45,7 @@ def wait_for_writers(address: Address) -> None:
 def _failure(address: Address) -> BaseException | None:
     try:
         _ask(address, "RETURN 1")
-    except GraphError as error:
+    except UnavailableError as error:
         return error.__cause__
     return None
 

@@ -17,7 +17,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 def as_records(table: pd.DataFrame) -> list[dict[str, Any]]:
     """The rows in JSON's own types, at full precision. A missing or infinite value is None."""
     names = [str(name) for name in table.columns]
-    rows = table.itertuples(index=False, name=None)
+    rows = table.to_numpy(object).tolist()
     return [dict(zip(names, map(_plain, row), strict=True)) for row in rows]
 
 

@@ -6,19 +6,25 @@ from functools import cache
 
 from regugraph.server.local import LocalServer, default_home
 from regugraph_cypher import schema
-from regugraph_cypher.graph import Graph, GraphError
+from regugraph_cypher.graph import Graph
+from regugraph_messages import UnavailableError
 
 
 def connect() -> Graph:
     """The graph, once it has answered and proved to be of a format that this release reads."""
     try:
         schema.revision(graph := open_graph())
-    except GraphError:
+    except UnavailableError:
         if os.environ.get("NEO4J_URI"):
             raise
         LocalServer(default_home()).recover()  # a full disk stops Neo4j until it is restarted
         schema.revision(graph := open_graph())
     return graph
+
+
+def revision() -> int | None:
+    """A number that changes whenever the graph does, to key a cache on. None if it is empty."""
+    return connect().last_revision
 
 
 def open_graph() -> Graph:

@@ -1,6 +1,7 @@
 """`neighbours`: who regulates an entity and what it regulates, to a given depth."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import Any, Literal
 
 import pandas as pd
@@ -14,8 +15,10 @@ from regugraph_cypher.studies import find_study
 from regugraph_messages import NotFoundError, RegugraphError, choose, note
 
 Direction = Literal["up", "down", "both"]
+Edge = tuple[Any, ...]  # a value for each of the columns
 
 COLUMNS = ["direction", "depth", "regulator", "target", "sign", "relation", "network", "pmids"]
+FAR_END = {"down": 1, "up": 0}  # of an edge's regulator and target
 
 
 def neighbours(
@@ -42,14 +45,9 @@ def neighbours(
     graph = connect()
 
     def read() -> pd.DataFrame:
-        start, loads = _find(graph, name), _networks(graph, networks)
-        rows = []
-        for row in (row for way in ways for row in _walk(graph, start, loads, way, depth)):
-            rows.append(row)
-            if most_rows is not None and len(rows) > most_rows:
-                raise RegugraphError(f"That is over {most_rows:,} edges. Ask for less depth.")
-        rows.sort(key=lambda row: (row[1], -len(row[7]), row[2], row[3], row[0], row[6], row[5]))
-        edges = pd.DataFrame(rows, columns=COLUMNS).astype({"sign": "Int8"})
+        chosen = {load.key for load in choose_loads(graph, NETWORK, networks)} if networks else None
+        walk = partial(_walk, graph, ways=ways, depth=depth, networks=chosen, most_rows=most_rows)
+        edges = _as_table(walk(name) or walk(_meant(graph, name)))
         if study is None:
             return edges
         return edges.join(_activities(graph, study, sample, analysis), on="regulator")
@@ -57,43 +55,61 @@ def neighbours(
     return consistently(graph, read)
 
 
-def _find(graph: Graph, name: str) -> list[str]:
-    """The keys of the entity that the user means, under each name that it was loaded by."""
-    if keys := [row["key"] for row in graph.rows("explore/entity", name=name)]:
-        return keys
+def _walk(
+    graph: Graph,
+    name: str,
+    *,
+    ways: list[str],
+    depth: int,
+    networks: set[str] | None,
+    most_rows: int | None,
+) -> list[Edge]:
+    """Breadth first, so that each edge comes once however many paths lead to it."""
+    found: dict[tuple[str, ...], Edge] = {}
+    frontiers = {way: [name] * (way in ways) for way in FAR_END}
+    seen = {way: {name} for way in FAR_END}
+    for step in range(1, depth + 1):
+        [near] = graph.rows("explore/edges", **frontiers)
+        networks = networks or _default_networks(near)
+        for way, far in FAR_END.items():
+            edges = [edge for load, *edge in near[way] if load in networks]
+            for edge in edges:
+                found.setdefault((way, *edge[:2], *edge[3:5]), (way, step, *edge))
+            frontiers[way] = list({edge[far] for edge in edges} - seen[way])
+            seen[way].update(frontiers[way])
+        if most_rows is not None and len(found) > most_rows:
+            raise RegugraphError(f"That is over {most_rows:,} edges. Ask for less depth.")
+        if not any(frontiers.values()):
+            break
+    return list(found.values())
+
+
+def _default_networks(near: dict[str, Any]) -> set[str]:
+    """The user's own networks; or the demo's, for a name that no other has."""
+    own = {key for key, demo in near["networks"] if not demo}
+    known = any(edge[0] in own for way in FAR_END for edge in near[way])
+    return own if known else {key for key, _ in near["networks"]}
+
+
+def _meant(graph: Graph, name: str) -> str:
+    """The entity that the user means by a name that has no edges: an alias, or another case."""
     from regugraph_loaders.identifiers import stored_resolver  # seldom needed, and slow to import
 
-    known = graph.table("explore/entity_names")["name"]
-    if known.empty:
+    if not read_loads(graph, NETWORK):
         raise NotFoundError("No network is loaded. Run `regugraph load network collectri`.")
+    known = set(graph.table("explore/entity_names")["name"])
+    if name in known:
+        return name
     resolved = stored_resolver(graph).name_of(name)
-    meant = resolved if known.eq(resolved).any() else choose(name, known, "gene or regulator")
+    meant = resolved if resolved in known else choose(name, known, "gene or regulator")
     note(f'Reading "{name}" as {meant}.')
-    return _find(graph, meant)
+    return meant
 
 
-def _networks(graph: Graph, names: Sequence[str] | None) -> list[list[str]]:
-    """The keys of the networks to walk. The demo's come second: for names that no other has."""
-    if names:
-        return [[load.key for load in choose_loads(graph, NETWORK, names)]]
-    loads = read_loads(graph, NETWORK).values()
-    return [[load.key for load in loads if load.demo == demo] for demo in (False, True)]
-
-
-def _walk(
-    graph: Graph, start: list[str], networks: list[list[str]], way: str, depth: int
-) -> Iterator[tuple[Any, ...]]:
-    """Breadth first, so that each edge comes once however many paths lead to it."""
-    for keys in filter(None, networks):
-        frontier, seen = start, set(start)
-        for step in range(1, depth + 1):
-            [found] = graph.rows(f"explore/edges_{way}", entities=frontier, networks=keys)
-            yield from ((way, step, *edge) for edge in found["edges"])
-            if not (frontier := sorted(set(found["reached"]) - seen)):
-                break
-            seen.update(frontier)
-        if found["edges"] or step > 1:
-            return
+def _as_table(edges: list[Edge]) -> pd.DataFrame:
+    edges.sort(key=lambda edge: (edge[1], -len(edge[7]), edge[2], edge[3], edge[0], *edge[5:7]))
+    columns = {name: [edge[at] for edge in edges] for at, name in enumerate(COLUMNS)}
+    return pd.DataFrame({**columns, "sign": pd.array(columns["sign"], "Int8")}, copy=False)
 
 
 def _activities(graph: Graph, study: str, sample: str | None, analysis: str | None) -> pd.DataFrame:

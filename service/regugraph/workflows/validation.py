@@ -4,11 +4,10 @@ import pandas as pd
 
 from regugraph.workflows.analyses import validate_run
 from regugraph.workflows.connection import connect
-from regugraph_cypher.graph import GraphError
 from regugraph_cypher.locks import study_lock
 from regugraph_cypher.runs import chosen_runs
 from regugraph_cypher.studies import find_study
-from regugraph_messages import RegugraphError, note, warn
+from regugraph_messages import RegugraphError, UnavailableError, note, warn
 
 
 def validate(
@@ -25,7 +24,7 @@ def validate(
             note(f'Validating "{run.analysis}".')
             try:
                 results[run.analysis] = validate_run(graph, run, repeats=repeats, seed=seed)
-            except GraphError:
+            except UnavailableError:
                 raise  # the server's failure says nothing of this analysis
             except RegugraphError as error:
                 refusals.append(f'"{run.analysis}" was not validated. {error}')

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from regugraph_cypher.graph import Graph, GraphError
+from regugraph_cypher.graph import Graph
 from regugraph_cypher.knowledge import NETWORK, choose_loads, read_network, read_pmids
 from regugraph_cypher.runs import Run
-from regugraph_messages import RegugraphError, note
+from regugraph_messages import RegugraphError, UnavailableError, note
 
 ACTIVE = 2.0  # a regulator's score, in SDs of the score that random targets would give
 CARRIED = {"q": float, "sign": "Int64", "agrees": "boolean", "pmids": object, "assay": object}
@@ -64,7 +64,7 @@ class Network:
         used = self.run.settings["networks"] if self.run else None
         try:
             return [load.name for load in choose_loads(self.graph, NETWORK, used, demo=self.demo)]
-        except GraphError:
+        except UnavailableError:
             raise
         except RegugraphError:
             note("There is no one network to follow. Load one, and run `regugraph subtype` on it.")
