@@ -84,7 +84,7 @@ def test_groups_inside_the_matrix_are_its_sheet(save):
         assert cohort.samples["group"].tolist() == GROUPS
 
 
-@pytest.mark.parametrize("corner", ["", "gene"])
+@pytest.mark.parametrize("corner", ["", "gene", "Transcript"])
 def test_samples_and_genes_may_both_be_numbers(save, corner):
     matrix = log_matrix(["7157.0", "672", "4609"], ["1", "2", "3", "4"]).rename_axis(corner)
     cohort = prepare_study(save(matrix.to_csv())).cohort

@@ -144,7 +144,7 @@ def test_a_broken_file_is_refused_with_the_cause(save, content, cause):
 
 
 def test_limits(save, monkeypatch):
-    with pytest.raises(RegugraphError, match="unpacks to more than 64 MiB"):
+    with pytest.raises(RegugraphError, match="limit on unpacked size"):
         sum(1 for _ in read_lines(save(gzip.compress(b"0" * 9999 + b"\n") * 7000)))
     monkeypatch.setattr(files, "MAX_LINE_CHARACTERS", 10)
     with pytest.raises(RegugraphError, match="limit of 10 characters"):

@@ -12,6 +12,7 @@ from regugraph_loaders.studies.matrix import Matrix, spread
 from regugraph_loaders.studies.names import match_names
 from regugraph_loaders.studies.sheets import Sheet
 from regugraph_loaders.studies.vocabulary import (
+    GENE_NAMING,
     SAMPLE_COLUMNS,
     is_about_samples,
     is_probe,
@@ -65,8 +66,10 @@ def _has_samples_in_rows(
     in_rows, in_columns = (len(_EVERYDAY_GENES & set(map(str.upper, s))) for s in (rows, columns))
     if in_rows != in_columns:
         return in_columns > in_rows
-    named_so = fold(matrix.corner) in SAMPLE_COLUMNS and len(columns) > len(rows)
-    return named_so or len(columns) > max(1_000, 10 * len(rows))
+    if fold(matrix.corner) in SAMPLE_COLUMNS:
+        return len(columns) > len(rows)
+    headed_as_genes = fold(matrix.corner) in GENE_NAMING - {"id", "name"}
+    return not headed_as_genes and len(columns) > max(1_000, 10 * len(rows))
 
 
 def _share_among(names: list[str], cells: set[str]) -> float:

@@ -57,7 +57,7 @@ def open_bytes(path: File, buffer_size: int = 1 << 16) -> Iterator[io.BufferedRe
         for prefix, module in _DECOMPRESSORS.items():
             if magic.startswith(prefix):
                 content = stack.enter_context(module.open(file))
-        yield io.BufferedReader(_Limited(path, content), buffer_size)
+        yield io.BufferedReader(_Limited(path, file, content), buffer_size)
 
 
 def read_lines(path: File) -> Iterator[str]:
@@ -131,18 +131,18 @@ def _check_size(path: Path, packed: int, unpacked: int) -> None:
     limit = min(MAX_UNPACKED_BYTES, max(ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO * packed))
     if unpacked > limit:
         raise RegugraphError(
-            f"{path.name} unpacks to more than {limit >> 20:,} MiB, the limit for a file of its "
-            "size. If it is what you mean to load, unpack it or take a part of it."
+            f"{path.name} is past the limit on unpacked size: {MAX_UNPACKED_BYTES >> 30} GiB, or "
+            f"{MAX_PACKING_RATIO} times its packed size. Unpack it yourself, or take a part of it."
         )
 
 
 class _Limited(io.RawIOBase):
     """A stream that refuses to go on past the limit on unpacked size."""
 
-    def __init__(self, path: Path, content: IO[bytes]) -> None:
-        self._path, self._content = path, cast(io.BufferedIOBase, content)
-        self._packed, self._unpacked = path.stat().st_size, 0
-        _check_size(path, self._packed, self._packed)
+    def __init__(self, path: Path, file: IO[bytes], content: IO[bytes]) -> None:
+        self._path, self._file, self._content = path, file, cast(io.BufferedIOBase, content)
+        self._unpacked = 0
+        _check_size(path, path.stat().st_size, path.stat().st_size)
 
     def readable(self) -> bool:
         return True
@@ -150,5 +150,5 @@ class _Limited(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         size = self._content.readinto(buffer)
         self._unpacked += size
-        _check_size(self._path, self._packed, self._unpacked)
+        _check_size(self._path, self._file.tell(), self._unpacked)
         return size

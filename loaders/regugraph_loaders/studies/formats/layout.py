@@ -106,11 +106,13 @@ def _header_position(source: str, head: list[Row], width: int) -> int:
             "each sample, or the other way round."
         )
     above = [n for n in wide if n < first and len(trimmed(head[n])) >= width - 1]
-    if not head[first][0] or fold(head[first][0]) in NAMING:
-        above = [first, *above]  # the samples are called 1, 2, 3
+    titled = not head[first][0] or fold(head[first][0]) in NAMING
+    if titled or (not above and _has_numbers_for_names(head[first], head[-1])):
+        above.append(first)  # some samples are called 1, 2, 3
     if not above:
         raise RegugraphError(
-            f'{source} has no header that names every column above the row of "{head[first][0]}".'
+            f'{source} has no header above the row of "{head[first][0]}". If that row is the '
+            'header, call the first column "gene".'
         )
 
     def merit(n: int) -> tuple[bool, bool, int, int]:
@@ -123,6 +125,15 @@ def _header_position(source: str, head: list[Row], width: int) -> int:
 
 def _has_numbers(row: Row) -> bool:
     return any(map(_NUMBER_LIKE.fullmatch, row[1:]))
+
+
+def _has_numbers_for_names(row: Row, data: Row) -> bool:
+    """Whether a row's few or whole numbers set it apart from a row of data."""
+    own, usual = ([cell for cell in r[1:] if _NUMBER_LIKE.fullmatch(cell)] for r in (row, data))
+    words = sum(cell.casefold() not in MISSING for cell in row[1:]) - len(own)
+    if not all(map(str.isdigit, own)) or len(set(own)) < len(own):
+        return False
+    return words > len(data) - 1 - len(usual) or not any(map(str.isdigit, usual))
 
 
 def _holds_values(row: Row, width: int) -> bool:
