@@ -129,8 +129,8 @@ def _gene_markers(fitted: AssayFit, test: Contrast, fdr: float) -> tuple[Matrix,
     centred = candidates.scores * candidates.scaling.spread[:, None].astype(np.float32)
     p = moderated_p(class_moments(centred, candidates.design.is_case))
     best = np.argsort(p, kind="stable")[: min(GENE_MARKERS, (benjamini_hochberg(p) < fdr).sum())]
-    profiles = candidates.normalisation.apply(test.values, test.columns)
-    return candidates.scores[best], candidates.scaling.subset(best).apply(profiles)
+    new = candidates.scaling.subset(best).scores(test.values[:, test.columns])
+    return candidates.scores[best], new
 
 
 def _classify(known: Matrix, labels: Mask, new: Matrix, seed: int) -> dict[str, Mask]:

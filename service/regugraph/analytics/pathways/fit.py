@@ -61,7 +61,6 @@ def _fit_assay(
     genes = np.unique(responsive.indices)
     pathways = Pathways(
         tuple(candidates.names[chosen]),
-        candidates.normalisation,
         candidates.scaling.subset(genes),
         responsive[:, genes],
     )

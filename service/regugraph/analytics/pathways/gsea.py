@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from regugraph.analytics.arrays import Indices, Mask, Matrix, Vector
 from regugraph.analytics.parallel import each
@@ -14,6 +14,9 @@ from regugraph.analytics.pathways.moments import class_moments
 from regugraph.analytics.pathways.running_sum import walk_rankings
 
 Metric = Literal["signal_to_noise", "welch_t"]
+
+BATCH = 256  # labellings for one pass over the values
+STEP = 8  # labellings whose rankings stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -33,30 +36,28 @@ def gsea(
     `values` is genes x samples, `members` sets x genes and `permuted` labellings x samples.
     """
     labels = np.vstack([is_case, permuted])
-    # With few samples small batches stay in the cache; with many, large ones save passes.
-    batch = int(np.clip(len(is_case) // 4, 16, 250))
-    batches = [labels[at : at + batch] for at in range(0, len(labels), batch)]
-    scores = each(partial(_scores, values, members, metrics), batches, "Permuting for GSEA")
-    return [_normalise(table) for table in np.concatenate(scores, axis=1)]
+    batches = [labels[at : at + BATCH] for at in range(0, len(labels), BATCH)]
+    walk = partial(_scores, values, members.tocsc(), metrics)
+    scores = np.concatenate(each(walk, batches, "Permuting for GSEA"), axis=1)
+    return [_normalise(table) for table in scores]
 
 
-def enrichment_scores(metrics: Matrix, members: csr_array) -> Matrix:
+def enrichment_scores(metrics: Matrix, members: csc_array) -> Matrix:
     """The running sum's farthest point from zero: rankings x sets, from rankings x genes."""
-    sets_of = members.T.tocsr()
     weights = (members @ np.abs(metrics).T).T
     step_up = np.divide(1, weights, out=np.zeros(weights.shape), where=weights > 0)
-    step_down = 1 / np.maximum(members.shape[1] - np.diff(members.indptr), 1)
+    sizes = np.bincount(members.indices, minlength=members.shape[0])
     highest, lowest = np.zeros((2, *weights.shape))
     walk_rankings(
         metrics,
         np.argsort(-metrics, axis=1),
-        sets_of.indptr.astype(np.uint32),
-        sets_of.indices.astype(np.uint32),
-        step_down,
+        members.indptr.astype(np.uint32),
+        members.indices.astype(np.uint32),
+        1 / np.maximum(members.shape[1] - sizes, 1),
         step_up,
         highest,
         lowest,
-        np.empty(len(step_down)),
+        np.empty(len(sizes)),
     )
     return np.where(highest > -lowest, highest, lowest) * (weights > 0)
 
@@ -74,9 +75,14 @@ def leading_edges(metric: Vector, members: csr_array, es: Vector) -> list[Indice
     return edges
 
 
-def _scores(values: Matrix, members: csr_array, metrics: Sequence[Metric], labels: Mask) -> Matrix:
+def _scores(values: Matrix, members: csc_array, metrics: Sequence[Metric], labels: Mask) -> Matrix:
     moments = class_moments(values, labels)
-    return np.stack([enrichment_scores(getattr(moments, name), members) for name in metrics])
+    scores = np.empty((len(metrics), len(labels), members.shape[0]))
+    for at in range(0, len(labels), STEP):
+        some = moments.labellings(slice(at, at + STEP))
+        for table, metric in zip(scores, metrics, strict=True):
+            table[at : at + STEP] = enrichment_scores(getattr(some, metric), members)
+    return scores
 
 
 def _normalise(scores: Matrix) -> Enrichment:

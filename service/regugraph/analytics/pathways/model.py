@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from regugraph.analytics.arrays import Mask, Matrix, Vector
 from regugraph.analytics.pathways.corg import activity
 from regugraph.analytics.pathways.linear import Linear
-from regugraph.analytics.pathways.profiles import Normalisation, Scaling
+from regugraph.analytics.pathways.profiles import Scaling
 from regugraph.analytics.regulators.profiles import by_block
 
 
@@ -20,17 +20,12 @@ class Pathways:
     """The pathways in alphabetical order; `responsive` is pathways x the genes of `scaling`."""
 
     names: tuple[str, ...]
-    normalisation: Normalisation
     scaling: Scaling
     responsive: csr_array
 
     def activities(self, values: Matrix) -> Matrix:
         """Pathways x samples, from the assay's genes x samples."""
-        return by_block(self._activities, values)
-
-    def _activities(self, values: Matrix) -> Matrix:
-        profiles = self.normalisation.apply(values, np.arange(values.shape[1]))
-        return activity(self.scaling.apply(profiles), self.responsive)
+        return by_block(lambda block: activity(self.scaling.scores(block), self.responsive), values)
 
 
 @dataclass(frozen=True)

@@ -36,11 +36,22 @@ class Sums:
 
 @dataclass(frozen=True)
 class Moments:
-    """The sums of each class and of both. A statistic is positive where the cases are higher."""
+    """The sums of the cases and of all samples. Statistics are positive where cases are higher."""
 
     case: Sums
-    control: Sums
     both: Sums
+
+    def labellings(self, chosen: int | slice) -> "Moments":
+        """The moments under one or some of the labellings."""
+        case = self.case
+        return Moments(
+            Sums(case.count[chosen], case.total[chosen], case.squares[chosen]), self.both
+        )
+
+    @cached_property
+    def control(self) -> Sums:
+        case, both = self.case, self.both
+        return Sums(both.count - case.count, both.total - case.total, both.squares - case.squares)
 
     @cached_property
     def difference(self) -> Matrix:
@@ -71,11 +82,6 @@ class Moments:
         return self.effect * np.sqrt(self.effective_count)
 
     @property
-    def explained(self) -> Matrix:
-        """The squared correlation with the class."""
-        return self.difference**2 * self.effective_count / self.both.scatter
-
-    @property
     def welch_t(self) -> Matrix:
         case, control = (s.variance / np.maximum(s.count, 1) for s in (self.case, self.control))
         return self.difference / np.sqrt(case + control)
@@ -96,10 +102,8 @@ def class_moments(values: Matrix, is_case: Mask) -> Moments:
     step = max(1, BLOCK_VALUES // values.shape[1])
     blocks = [_sums(values[at : at + step], labels) for at in range(0, len(values) or 1, step)]
     sums = blocks[0] if len(blocks) == 1 else _side_by_side(blocks)
-    which = 0 if is_case.ndim == 1 else slice(-1)
-    case, both = [part[which] for part in sums], [part[-1] for part in sums]
-    control = [whole - part for whole, part in zip(both, case, strict=True)]
-    return Moments(Sums(*case), Sums(*control), Sums(*both))
+    moments = Moments(Sums(*(part[:-1] for part in sums)), Sums(*(part[-1] for part in sums)))
+    return moments.labellings(0) if is_case.ndim == 1 else moments
 
 
 def _sums(values: Matrix, labels: Matrix) -> list[Matrix]:

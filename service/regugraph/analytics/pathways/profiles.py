@@ -1,10 +1,8 @@
-"""From a study's values to z-scores: each sample is normalised alone, then each gene is scaled."""
+"""From a study's values to z-scores: each sample is standardised alone, then each gene scaled."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
-from scipy.special import ndtri
 
 from regugraph.analytics.arrays import Indices, Mask, Matrix, Vector
 from regugraph.analytics.pathways.moments import class_moments
@@ -12,98 +10,92 @@ from regugraph.analytics.regulators.profiles import BLOCK, blocks, gene_means, s
 
 LEAST_MEASURED = 0.5  # of the samples
 LEAST_VARIANCE = 0.1  # of the median gene's
-
-
-@dataclass(frozen=True)
-class NormalScores:
-    """Each value's rank within its sample, as a normal quantile. Ties share their middle rank.
-
-    Ranks are the same on a brighter array, and after any other increasing transformation. A
-    missing gene keeps its usual place empty, so a file without the faint genes shifts no others.
-    `usual_order` is the genes by their mean in the training samples.
-    """
-
-    usual_order: Indices
-
-    def apply(self, values: Matrix, columns: Indices) -> Matrix:
-        profiles = np.full((len(values), len(columns)), np.nan, np.float32, order="F")
-        quantiles = ndtri(np.arange(1, 2 * len(values)) / (2 * len(values)))
-        for profile, column in zip(profiles.T, columns, strict=True):
-            sample = values[:, column]
-            measured = ~np.isnan(sample)
-            genes, places = np.flatnonzero(measured), np.flatnonzero(measured[self.usual_order])
-            genes = genes[np.argsort(sample[genes])]
-            ties = np.flatnonzero(np.diff(sample[genes], prepend=-np.inf, append=np.inf))
-            if len(ties) > 2:  # a constant sample says nothing: all of it is missing
-                middles = quantiles[places[ties[:-1]] + places[ties[1:] - 1]]
-                profile[genes] = np.repeat(middles, np.diff(ties))
-        return profiles
-
-
-@dataclass(frozen=True)
-class Levels:
-    """The values themselves. Betas are not `standardised`: a shift of all of them is biology."""
-
-    standardised: bool
-
-    def apply(self, values: Matrix, columns: Indices) -> Matrix:
-        return standardise(values, columns) if self.standardised else values.T[columns].T
-
-
-Normalisation: TypeAlias = NormalScores | Levels
-
-
-def fit_normalisation(
-    values: Matrix, columns: Indices, *, robust: bool, betas: bool
-) -> Normalisation:
-    """Ranks for robust expression, standardised samples for published, and betas as they are."""
-    if betas or not robust:
-        return Levels(standardised=not betas)
-    return NormalScores(np.argsort(gene_means(values[:, columns]), kind="stable"))
+WINSOR = 1.5  # standard deviations
 
 
 @dataclass(frozen=True)
 class Scaling:
-    """The z-scores of some rows of a matrix, by the centre and spread of the training samples."""
+    """How some genes' values become z-scores, as learned from the training samples.
 
+    `usual` is every gene's mean in the standardised samples. It is None for betas, which are not
+    standardised, because a shift of them all is biology. The other fields are of the `rows`.
+    """
+
+    usual: Vector | None
     rows: Indices
+    lowest: Vector
+    highest: Vector
     centre: Vector
     spread: Vector
 
-    def apply(self, profiles: Matrix) -> Matrix:
-        scores = np.empty((len(self.rows), profiles.shape[1]), profiles.dtype)
+    def scores(self, values: Matrix) -> Matrix:
+        """Rows x samples, from all the genes x samples. Each column depends on its own alone."""
+        if self.usual is not None:
+            values = _allow_for_missing(standardise(values), self.usual)
+        return self.scale(values)
+
+    def scale(self, profiles: Matrix) -> Matrix:
+        """The same for samples that are standardised already."""
+        scores = np.empty((len(self.rows), profiles.shape[1]), np.float32)
         for number, block in enumerate(blocks(profiles)):
-            scaled = (block[self.rows] - self.centre[:, None]) / self.spread[:, None]
-            scores[:, number * BLOCK : (number + 1) * BLOCK] = scaled
+            limited = block[self.rows].T.clip(self.lowest, self.highest)
+            samples = slice(number * BLOCK, (number + 1) * BLOCK)
+            scores[:, samples] = ((limited - self.centre) / self.spread).T
         return scores
 
     def subset(self, chosen: Indices) -> "Scaling":
-        return Scaling(self.rows[chosen], self.centre[chosen], self.spread[chosen])
+        parts = self.rows, self.lowest, self.highest, self.centre, self.spread
+        return Scaling(self.usual, *(part[chosen] for part in parts))
 
 
-def fit_scaling(profiles: Matrix, is_case: Mask, *, midway: bool) -> Scaling:
-    """Keep the genes that are measured, detected and vary, and learn their z-scores.
+def fit_scaling(
+    values: Matrix, columns: Indices, is_case: Mask, *, robust: bool, betas: bool
+) -> tuple[Scaling, Matrix]:
+    """Keep the genes that are measured, detected and vary; return the `columns`' z-scores too.
 
-    With `midway`, zero lies halfway between the classes' means, so that "up" and "down" part them
-    as well when one class is much the larger.
+    The `robust` scores are winsorised, so that no gene is chosen for a few wild values. Their zero
+    lies midway between the classes, so that "up" and "down" part them even if one is much larger.
     """
-    moments = class_moments(profiles, is_case)
-    case, control, both = moments.case, moments.control, moments.both
-    usable = (
-        (np.minimum(case.count, control.count) > 1)
-        & (both.count >= LEAST_MEASURED * len(is_case))
-        & (_detections(profiles) >= min(is_case.sum(), (~is_case).sum()) / 2)
-    )
+    profiles = values.T[columns].T if betas else standardise(values, columns)
+    detected = _detections(profiles) >= min(is_case.sum(), (~is_case).sum()) / 2
+    usual = None if betas else gene_means(profiles)
+    if usual is not None:
+        _allow_for_missing(profiles, usual)
+
+    plain = class_moments(profiles, is_case)
+    reach = WINSOR * np.sqrt(plain.both.variance) if robust else np.inf
+    lowest, highest = plain.both.mean - reach, plain.both.mean + reach
+    np.clip(profiles, lowest[:, None], highest[:, None], out=profiles)
+    limited = class_moments(profiles, is_case)
+    centre = (limited.case.mean + limited.control.mean) / 2 if robust else limited.both.mean
+
+    measured = plain.both.count >= LEAST_MEASURED * len(is_case)
+    usable = detected & measured & (np.minimum(plain.case.count, plain.control.count) > 1)
     if usable.any():
-        usable &= both.variance > LEAST_VARIANCE * np.median(both.variance[usable])
-    centre = (case.mean + control.mean) / 2 if midway else both.mean
-    return Scaling(np.flatnonzero(usable), centre[usable], np.sqrt(both.variance[usable]))
+        usable &= plain.both.variance > LEAST_VARIANCE * np.median(plain.both.variance[usable])
+    spread = np.sqrt(limited.both.variance)
+    scaling = Scaling(usual, np.arange(len(values)), lowest, highest, centre, spread)
+    scaling = scaling.subset(np.flatnonzero(usable))
+    return scaling, scaling.scale(profiles)
+
+
+def _allow_for_missing(profiles: Matrix, usual: Vector) -> Matrix:
+    """Give an incomplete sample, in place, the mean and spread that its genes usually have.
+
+    Otherwise a file without the faint genes would seem to have all the others lowered.
+    """
+    known = ~np.isnan(usual)
+    for profile in profiles.T:
+        if 0 < len(present := usual[known & ~np.isnan(profile)]) < known.sum():
+            variance = max(1 + present.var() - usual[known].var(), LEAST_VARIANCE)
+            profile[:] = profile * np.sqrt(variance) + present.mean()
+    return profiles
 
 
 def _detections(profiles: Matrix) -> Indices:
     """In how many samples each gene is above the sample's floor.
 
-    A gene that is always at the floor still varies once samples are normalised, with their depth.
+    A gene that is always at the floor still varies once samples are standardised, with their depth.
     """
     counts: Indices = np.sum(
         [(block > np.fmin.reduce(block, axis=0)).sum(axis=1) for block in blocks(profiles)], axis=0

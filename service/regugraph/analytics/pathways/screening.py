@@ -15,12 +15,7 @@ from regugraph.analytics.pathways.corg import activity, responsive_members
 from regugraph.analytics.pathways.gsea import gsea
 from regugraph.analytics.pathways.moments import class_moments
 from regugraph.analytics.pathways.permutations import Design, exchanges
-from regugraph.analytics.pathways.profiles import (
-    Normalisation,
-    Scaling,
-    fit_normalisation,
-    fit_scaling,
-)
+from regugraph.analytics.pathways.profiles import Scaling, fit_scaling
 from regugraph.analytics.pathways.set_test import set_test
 from regugraph.analytics.pathways.settings import USUAL_PATHWAYS, Settings
 
@@ -52,7 +47,6 @@ class Candidates:
     members: csr_array
     scores: Matrix
     design: Design
-    normalisation: Normalisation
     scaling: Scaling
 
     def responsive(self, sets: Indices) -> csr_array:
@@ -64,19 +58,20 @@ class Candidates:
 def find_candidates(
     contrast: Contrast, genesets: Mapping[str, Sequence[str]], settings: Settings
 ) -> Candidates:
-    """Normalise, filter and z-score the genes, and match the gene sets to them."""
-    samples = contrast.values, contrast.columns
-    normalisation = fit_normalisation(*samples, robust=settings.robust, betas=contrast.betas)
-    profiles = normalisation.apply(*samples)
-    scaling = fit_scaling(profiles, contrast.design.is_case, midway=settings.robust)
+    """Filter and z-score the genes, and match the gene sets to them."""
+    design = contrast.design
+    scaling, scores = fit_scaling(
+        contrast.values,
+        contrast.columns,
+        design.is_case,
+        robust=settings.robust,
+        betas=contrast.betas,
+    )
     genes, names = contrast.genes[scaling.rows], pd.Index(sorted(genesets))
     members = _membership([genesets[name] for name in names], genes)
     sizes = np.diff(members.indptr)
     sized = np.flatnonzero((sizes >= settings.min_size) & (sizes <= settings.max_size))
-    scores = scaling.apply(profiles)
-    return Candidates(
-        names[sized], genes, members[sized], scores, contrast.design, normalisation, scaling
-    )
+    return Candidates(names[sized], genes, members[sized], scores, design, scaling)
 
 
 def enrich(candidates: Candidates, settings: Settings) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from regugraph_cypher.keys import entity_key
 from regugraph_cypher.runs import Run, produce
 
 SIZE_LABELS = np.array(["Small", "Medium", "Large"])
+SOURCE = r"^(?:BIOCARTA|GOBP|GOCC|GOMF|HALLMARK|KEGG|PID|REACTOME|WP)_"
 
 
 def with_class(run: Run, table: pd.DataFrame) -> pd.DataFrame:
@@ -52,22 +53,23 @@ def store_findings(
 def _store_pans(
     change: Change, run: Run, assay: str, findings: Findings, pathways: pd.Index
 ) -> None:
-    """Browser styles by label, so a node's direction and its third by size are labels too."""
-    case = findings.pathways[["name", "direction"]].assign(size=findings.pathways["prominence"])
+    """Browser styles by label and type alone, so direction, size and `exclusive` are those too."""
+    case = findings.pathways[["name", "direction"]].assign(
+        assay=assay,
+        size=findings.pathways["prominence"],
+        caption=findings.pathways["name"].str.replace(SOURCE, "", regex=True).str.replace("_", " "),
+    )
     control = case.assign(direction=case["direction"].map({"up": "down", "down": "up"}))
     both = [case.assign(for_case=True), control.assign(for_case=False)]
-    nodes = with_class(run, pd.concat(both, ignore_index=True)).assign(assay=assay)
+    nodes = with_class(run, pd.concat(both, ignore_index=True))
     thirds = np.ceil(3 * nodes["size"].rank(method="max", pct=True)).astype(int) - 1
     keys = pd.Series(None, index=nodes.index, dtype=object)
     for (direction, size), alike in nodes.groupby([nodes["direction"], SIZE_LABELS[thirds]]):
         keys[alike.index] = produce(change, run, f"PanNode:{direction.title()}:{size}", alike)
     change.edges("OF", keys, [*pathways, *pathways])
 
-    edges = findings.associations
-    offset = np.where(edges["for_case"], 0, len(pathways))
-    change.edges(
-        "ASSOCIATED",
-        keys[edges["source"] + offset],
-        keys[edges["target"] + offset],
-        **edges[["weight", "exclusive", "overlap"]],
-    )
+    pairs = findings.associations
+    for relation, edges in {"ASSOCIATED": pairs, "CLASS_ONLY": pairs[pairs["exclusive"]]}.items():
+        offset = np.where(edges["for_case"], 0, len(pathways))
+        ends = keys[edges["source"] + offset], keys[edges["target"] + offset]
+        change.edges(relation, *ends, **edges[["weight", "exclusive", "overlap"]])

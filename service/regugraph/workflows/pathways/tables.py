@@ -161,8 +161,7 @@ def _table(graph: Graph, run: Run, query: str, assay: str | None = None) -> pd.D
 def _of_assay(table: pd.DataFrame, run: Run, assay: str | None) -> pd.DataFrame:
     if assay is None:
         return table
-    assays = [name.removeprefix("assay:") for name in run.inputs if name.startswith("assay:")]
-    chosen = choose(assay, assays, "assay", f'The analysis "{run.analysis}"')
+    chosen = choose(assay, run.input_checksums("assay"), "assay", f'The analysis "{run.analysis}"')
     return table[table["assay"] == chosen].reset_index(drop=True)
 
 

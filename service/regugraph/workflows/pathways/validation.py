@@ -63,7 +63,7 @@ def _contrasts(graph: Graph, study: Study, run: Run) -> dict[str, Contrast]:
 def _genesets(graph: Graph, run: Run) -> dict[str, list[str]]:
     genesets, _, checksums = read_genesets(graph, run.settings["genesets"])
     for name, checksum in checksums.items():
-        if run.inputs[f"genesets:{name}"] != checksum:
+        if run.input_checksums("genesets")[name] != checksum:
             raise RegugraphError(
                 f'The gene sets "{name}" were replaced after "{run.analysis}" was fitted. '
                 "Run `regugraph pathways` again, then validate."
