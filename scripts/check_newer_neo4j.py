@@ -1,4 +1,4 @@
-"""Run the tests against a newer Neo4j, started on loopback and reached through NEO4J_URI.
+"""Run the database tests against a newer Neo4j, started on loopback and reached through NEO4J_URI.
 
     python -m scripts.check_newer_neo4j [PYTEST ARGUMENTS]
 
@@ -21,14 +21,19 @@ from scripts.lock_neo4j import lock
 
 VERSION = "2026.08.1"
 MAIN_CLASS = "org.neo4j.server.Neo4jCommunity"
-# By default, this version announces itself on the local network.
-NO_BROADCAST = {"server.fleet_discovery.enabled": "false", "dbms.fleet_manager.enabled": "false"}
+SETTINGS = {
+    # By default, this version announces itself on the local network.
+    "server.fleet_discovery.enabled": "false",
+    "dbms.fleet_manager.enabled": "false",
+    # The newer language, which the local server's own tests never meet.
+    "db.query.default_language": "CYPHER_25",
+}
 
 
 def run_tests(folder: Path, arguments: list[str]) -> int:
     neo4j = Neo4j(jars.installed(lock(VERSION)), folder, MAIN_CLASS)
     bolt, http = free_ports(0, 0)
-    write_settings(folder, server_settings(bolt, http) | NO_BROADCAST)
+    write_settings(folder, server_settings(bolt, http) | SETTINGS)
     ensure_password(neo4j, folder / "password")
     try:
         neo4j.start(bolt, http)

@@ -38,6 +38,11 @@ def pytest_configure(config):
         claim_home(home)
 
 
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("use_neo4j_uri"):
+        items[:] = [item for item in items if "server" in item.fixturenames]
+
+
 def claim_home(home):
     """Mark a new or empty folder as the tests' own. Refuse one that holds anything else."""
     home.mkdir(mode=0o700, parents=True, exist_ok=True)

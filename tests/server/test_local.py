@@ -10,7 +10,7 @@ import pytest
 
 from regugraph.server.local import LocalServer
 from regugraph.workflows.connection import connect
-from regugraph_cypher.graph import GraphError
+from regugraph_messages import UnavailableError
 
 COMMAND = [sys.executable, "-m", "regugraph"]
 
@@ -99,7 +99,7 @@ def test_the_command_after_a_failed_disk_write_works(local, diary, cli):
     graph = connect()
     # Every write past a file's first bytes now fails, as on a full disk, until a restart.
     psutil.Process(local.status().pid).rlimit(psutil.RLIMIT_FSIZE, (1, 1))
-    with pytest.raises(GraphError), graph.session("WRITE") as session:
+    with pytest.raises(UnavailableError), graph.session("WRITE") as session:
         session.run("MATCH (d:Diary) SET d.text = 'lost'").consume()
     assert status(cli)["state"] == "broken down"
     assert diary() == "published"

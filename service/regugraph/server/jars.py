@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from regugraph_messages import RegugraphError, note, track
+from regugraph_messages import UnavailableError, note, track
 
 LOCK = Path(__file__).with_name("jars.lock")
 ATTEMPTS = 3
@@ -77,7 +77,7 @@ def _download(jar: Jar, folder: Path) -> None:
                 path.replace(folder / jar.filename)
                 return
             cause = "it arrived with the wrong checksum"
-    raise RegugraphError(
+    raise UnavailableError(
         f"Could not download {jar.filename}, a part of Neo4j: {cause}. Check the connection (a "
         "proxy goes in HTTPS_PROXY) and the free disk space, then run the command again: it "
         "resumes. Or set NEO4J_URI to use a server that you already have."

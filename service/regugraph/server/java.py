@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -24,6 +25,7 @@ if sys.platform == "win32":
 else:
     DETACHED: dict[str, Any] = {"start_new_session": True}
 
+FULL_DISK = 10**6  # Bytes free.
 START_TIMEOUT = 600  # Seconds. Recovery after a crash in a large load takes minutes.
 
 JAVA_OPTIONS = (
@@ -75,6 +77,8 @@ class Neo4j:
         while not _announces(http_port, bolt_port):
             if server.returncode is not None:
                 raise Neo4jFailedError(_cause(log.read_bytes()))
+            if shutil.disk_usage(self.folder).free < FULL_DISK:  # Neo4j would retry for ever.
+                raise Neo4jFailedError("the disk is full")
             if time.monotonic() > deadline:
                 raise Neo4jFailedError(f"it was not ready after {START_TIMEOUT} s")
             time.sleep(0.05)

@@ -1,6 +1,5 @@
 """Bring up the server of a folder, as far as its first answered query."""
 
-import shutil
 import socket
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,7 +9,7 @@ from regugraph.server.address import HOST, Status
 from regugraph.server.java import Neo4j, Neo4jFailedError
 from regugraph.server.processes import shut_down
 from regugraph.server.settings import server_settings, write_settings
-from regugraph_messages import RegugraphError
+from regugraph_messages import UnavailableError
 
 PORT_ATTEMPTS = 3
 
@@ -27,11 +26,10 @@ def launch(neo4j: Neo4j, password_file: Path, last: Status) -> Status:
         # Another program can take a port in the seconds before Neo4j binds it.
         if free_ports(bolt, http) == [bolt, http]:
             break
-    free = shutil.disk_usage(neo4j.folder).free // 10**6
-    raise RegugraphError(
-        f"The local Neo4j server did not start: {cause}. Its files and logs are in {neo4j.folder}, "
-        f"on a disk with {free:,} MB free. Mend the cause and run the command again; if the files "
-        "are damaged, `regugraph db restore` replaces them from a backup."
+    raise UnavailableError(
+        f"The local Neo4j server did not start: {cause}. Its files and logs are in {neo4j.folder}. "
+        "Mend the cause and run the command again; if the files are damaged, `regugraph db "
+        "restore` replaces them from a backup."
     )
 
 
@@ -56,6 +54,6 @@ def _start(neo4j: Neo4j, password_file: Path, bolt: int, http: int) -> Status:
         if cause := health.breakdown(status.address(password_file.read_text().strip())):
             raise Neo4jFailedError(cause)
     except BaseException:
-        shut_down(neo4j.folder)
+        shut_down(neo4j.folder, patience=0)  # It has served nobody, so has nothing to save.
         raise
     return status

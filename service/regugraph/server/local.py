@@ -12,7 +12,7 @@ from pathlib import Path
 
 from regugraph.server.address import Address, Status
 from regugraph.server.processes import shut_down, works_in
-from regugraph_messages import RegugraphError, note, warn
+from regugraph_messages import UnavailableError, note, warn
 
 
 def default_home() -> Path:
@@ -63,13 +63,14 @@ class LocalServer:
         with self.locked():
             address = self.ensure_running()
             if health.refuses_password(address):
-                raise RegugraphError(
+                raise UnavailableError(
                     f"The local Neo4j server refused the password in {self.password_file}. If you "
                     "changed the password, write the new one there. Otherwise delete that file: "
                     "the next command sets a new password, and keeps the graph."
                 )
             if cause := health.breakdown(address):
                 warn(f"The local Neo4j server broke down ({cause}), so it is restarted.")
+                shut_down(self.folder, patience=0)  # It can save nothing more, and may hang trying.
                 self._start()
 
     def stop(self) -> bool:
@@ -85,15 +86,21 @@ class LocalServer:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep every other command from starting or stopping the server. It may be nested."""
-        from filelock import FileLock
+        from filelock import FileLock, Timeout
 
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.folder.mkdir(mode=0o700, exist_ok=True)
-            with FileLock(self.folder / "lock", is_singleton=True):
+            lock = FileLock(self.folder / "lock", is_singleton=True)
+            try:
+                held = lock.acquire(timeout=3)
+            except Timeout:
+                note("Waiting for another command to start, stop or back up the local server.")
+                held = lock.acquire()
+            with held:
                 yield
         except OSError as error:
-            raise RegugraphError(
+            raise UnavailableError(
                 f"The local Neo4j server cannot use {error.filename or self.folder}: "
                 f"{error.strerror}. Mend that and run the command again, or set REGUGRAPH_HOME to "
                 "another folder."

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 MARK = "home-dir="
-STOP_TIMEOUT = 120  # Seconds for the last checkpoint; a killed server recovers at its next start.
+STOP_TIMEOUT = 60  # Seconds for the last checkpoint; a killed server recovers at its next start.
 
 # Windows has no SIGTERM. Java shuts down cleanly on Ctrl-C, sent from inside its own console.
 SEND_CTRL_C = """
@@ -36,21 +36,21 @@ def works_in(pid: int, folder: Path) -> bool:
     return is_neo4j and any(Path(home).is_relative_to(folder) for home in homes)
 
 
-def shut_down(folder: Path) -> bool:
+def shut_down(folder: Path, patience: float = STOP_TIMEOUT) -> bool:
     """End the server of `folder`, and whatever a killed command left. False if nothing ran."""
     pids = [pid for pid in psutil.pids() if works_in(pid, folder)]
     for pid in pids:
         with suppress(psutil.NoSuchProcess):
-            _end(psutil.Process(pid))
+            _end(psutil.Process(pid), patience)
     return bool(pids)
 
 
-def _end(process: psutil.Process) -> None:
+def _end(process: psutil.Process, patience: float) -> None:
     if sys.platform == "win32":
         subprocess.run([sys.executable, "-c", SEND_CTRL_C, str(process.pid)], check=False)
     else:
         process.terminate()
-    deadline = time.monotonic() + STOP_TIMEOUT
+    deadline = time.monotonic() + patience
     # Not `wait`: in a container with no init, nothing ever collects an orphan's exit status.
     while process.status() != psutil.STATUS_ZOMBIE:
         if time.monotonic() > deadline:

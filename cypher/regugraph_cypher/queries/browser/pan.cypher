@@ -2,5 +2,5 @@
 MATCH (:Study {name: $study})-[:CURRENT]->(:Run {analysis: $analysis})
       -[:PRODUCED]->(pathway:PanNode {class: $class, assay: $assay})
 OPTIONAL MATCH (pathway)-[edge:ASSOCIATED|CLASS_ONLY]->(other:PanNode)
-WHERE edge.exclusive = (edge:CLASS_ONLY)
+WHERE edge:CLASS_ONLY OR NOT (pathway)-[:CLASS_ONLY]->(other)
 RETURN pathway, edge, other
