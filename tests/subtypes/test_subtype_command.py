@@ -134,11 +134,23 @@ def test_added_samples_move_nothing_and_a_refit_keeps_the_names(load, simulation
     assert {group: subtype_of("growing", group) for group in "ABC"} == names
 
 
-def test_another_tissue_is_unassigned(study, simulation):
+def another_tissue(simulation):
     foreign = simulation.expression.iloc[:, :1].set_axis(["foreign"], axis=1)
     foreign.iloc[:600] = foreign.iloc[:600].to_numpy()[::-1]
-    [row] = regugraph.predict(study, foreign).to_dict("records")
+    return foreign
+
+
+def test_another_tissue_is_unassigned(study, simulation):
+    [row] = regugraph.predict(study, another_tissue(simulation)).to_dict("records")
     assert row["subtype"] == "unassigned" and pd.isna(row["margin"])
+
+
+def test_a_refit_gives_an_outlier_a_subtype_and_points_it_out(load, simulation, cli):
+    regugraph.add(load("mixed"), another_tissue(simulation))
+    result = cli("subtype", "mixed", "--format", "json")
+    assert "Far from the other patients, though clustered: foreign" in result.stderr
+    assert "The finer solution, --k 4" in result.stderr
+    assert {row["subtype"] for row in json.loads(result.stdout)} == {"S1", "S2", "S3"}
 
 
 def test_running_again_repeats_the_settings_until_told_otherwise(load, cli):

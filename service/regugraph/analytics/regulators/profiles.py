@@ -32,10 +32,10 @@ def standardise(values: Matrix, columns: Indices | None = None) -> Matrix:
     profiles = np.empty((len(values), len(chosen)), np.float32, order="F")
     for profile, column in zip(profiles.T, chosen, strict=True):
         profile[:] = values[:, column]
-        measured = profile[~np.isnan(profile)]
+        missing = np.isnan(profile)
+        measured = profile[~missing] if missing.any() else profile
         with np.errstate(invalid="ignore"):  # a constant sample says nothing: all of it is missing
-            profile -= measured.mean()
-            profile /= measured.std()
+            profile[:] = (profile - measured.mean()) / measured.std()
     return profiles
 
 

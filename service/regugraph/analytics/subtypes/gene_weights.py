@@ -9,7 +9,7 @@ from regugraph.analytics.regulators.profiles import gene_means, ratio, split_mis
 COMPONENTS = 10
 TAIL = 0.05
 CONSTANT = 1e-10  # a variance that is only rounding
-MOST_PATIENTS = 1000  # ten components settle long before this, and their cost is quadratic
+MOST_PATIENTS = 500  # ten components settle long before this, and their cost is quadratic
 
 
 def weigh_genes(log_ratios: Matrix) -> tuple[Vector, Matrix]:

@@ -64,7 +64,7 @@ def fit_mixture(points: Matrix, k: int, seed: int) -> Mixture:
     fair = smallest >= max(FEWEST_MEMBERS, SMALLEST_SHARE * count) - 0.5
     best = np.lexsort((likelihoods, smallest > 0.5, fair))[-1]
     shares = sizes[best, :, 0] / count
-    return Mixture(centres[best], precision[best], shares, likelihoods[best], fair[best])
+    return Mixture(centres[best], precision[best], shares, float(likelihoods[best]), fair[best])
 
 
 def _starts(points: Matrix, k: int, seed: int) -> Matrix:

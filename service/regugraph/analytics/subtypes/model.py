@@ -167,9 +167,8 @@ def score(model: SubtypeModel, values: Matrix) -> Scores:
 
 
 def own_scores(found: Fit) -> Scores:
-    """The fitted patients' places. They make the cohort, so none is unlike it."""
-    placed = _placed(found.model, found.activities, found.distances, found.labels)
-    return replace(placed, unlike=np.zeros_like(placed.unlike))
+    """The fitted patients' places, each one's distance being from all the others."""
+    return _placed(found.model, found.activities, found.distances, found.labels)
 
 
 def _placed(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 import numpy as np
+import pandas as pd
 
 from regugraph.analytics.subtypes.clusters import NAME_SEPARATOR
 from regugraph.analytics.subtypes.model import Fit, SubtypeModel
@@ -20,16 +21,13 @@ def keep_subtype_names(
     """
     if found.model.subtyping is None:
         return found
-    now = {
-        name: label for name, label in zip(patients, found.labels, strict=True) if name in earlier
-    }
-    before = {
-        subtype: {n for n in now if earlier[n] == subtype} for subtype in set(earlier.values())
-    }
+    labels = pd.Series(found.labels, list(patients))
+    labels = labels[labels.index.isin(list(earlier))]
+    now = {label: set(samples) for label, samples in labels.groupby(labels).groups.items()}
+    before = {name: set(samples) for name, samples in labels.groupby(earlier).groups.items()}
     fresh = (name for number in count(1) if (name := f"S{number}") not in used)
     names = tuple(
-        _forerunner({name for name in now if now[name] == label}, before) or next(fresh)
-        for label in range(found.model.k)
+        _forerunner(now.get(label, set()), before) or next(fresh) for label in range(found.model.k)
     )
     subtyping = replace(found.model.subtyping, names=names)
     return replace(found, model=replace(found.model, subtyping=subtyping))
@@ -48,9 +46,8 @@ def keep_cluster_names(found: Fit, earlier: SubtypeModel) -> Fit:
         old = _forerunner(members, before)
         true = old and set(old.split(NAME_SEPARATOR)) <= members.intersection(rising)
         names.append(old if old and true else name)
-    return replace(
-        found, model=replace(found.model, clusters=replace(clusters, names=tuple(names)))
-    )
+    renamed = replace(clusters, names=tuple(names))
+    return replace(found, model=replace(found.model, clusters=renamed))
 
 
 def _forerunner(members: Set[str], earlier: Mapping[str, Set[str]]) -> str | None:

@@ -10,7 +10,7 @@ from regugraph.analytics.subtypes.mixture import FEWEST_MEMBERS, damp, fit_mixtu
 MOST_SUBTYPES = 8
 MOST_PATIENTS = 1000
 # With more, the test would find every slight departure from a Gaussian.
-MOST_TESTED = 300
+MOST_TESTED = 150
 NULL_COHORTS = 40
 # Fitted gene weights favour chance splits, which the null cohorts lack; hence so high a bar.
 CLEAR = 4.0
@@ -51,7 +51,7 @@ def _against_gaussians(components: Matrix, k: int, seed: int) -> float:
     """The gain of k groups over one, as a z among Gaussian cohorts of exactly this covariance."""
 
     def gain(cohort: Matrix) -> float:
-        points = damp(cohort)
+        points = damp(cohort).astype(np.float32)
         many, one = (fit_mixture(points, groups, seed) for groups in (k, 1))
         return many.log_likelihood - one.log_likelihood
 

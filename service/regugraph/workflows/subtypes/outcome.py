@@ -1,7 +1,7 @@
 """All that a fit found, and how it becomes a run in the graph."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -34,13 +34,17 @@ from regugraph_cypher.studies import Cohort, Study
 
 @dataclass(frozen=True)
 class Outcome:
-    """`subtypes` are the Subtype nodes' properties, and `findings` are the run's."""
+    """`subtypes` are the Subtype nodes' properties, and `findings` are the run's.
+
+    `outliers` are the patients who would have been unassigned, had they come after the fit.
+    """
 
     analysis: Analysis
     patients: Scored
     controls: Scored
     subtypes: list[dict[str, Any]]
     findings: dict[str, Any]
+    outliers: Sequence[str] = ()
 
 
 def calls_outcome(
@@ -77,12 +81,14 @@ def fit_outcome(
         "structure_z": model.structure and model.structure.z,
         "steady_genes": steady_share(model, healthy),
     }
+    placed = own_scores(found)
     return Outcome(
         Analysis(model),
-        with_subtypes(calls.patients, model, own_scores(found)),
+        with_subtypes(calls.patients, model, replace(placed, unlike=np.zeros_like(placed.unlike))),
         with_subtypes(calls.controls, model, score(model, healthy)),
         [_describe(found, label, signed) for label in range(model.k)],
         calls.findings | findings,
+        calls.patients.table["sample"][placed.unlike].tolist(),
     )
 
 

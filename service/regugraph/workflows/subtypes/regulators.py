@@ -163,9 +163,7 @@ def _contrast_of(
     graph: Graph, run: Run, model: RegulatorModel, kind: str, name: str, against: str | None
 ) -> Vector:
     samples = _fitted(graph, run)
-    name = choose(
-        name, samples[kind].dropna(), kind, f"The fit of {_where(run).removeprefix('The ')}"
-    )
+    name = choose(name, samples[kind].dropna(), f"fitted {kind}", _where(run))
     sides = _compare(run, samples, kind, name, against)
     if sides.outside.empty:
         raise RegugraphError(

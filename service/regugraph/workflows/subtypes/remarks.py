@@ -2,13 +2,15 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from regugraph.analytics.arrays import Matrix
 from regugraph.analytics.regulators.calibration import FEWEST_CONTROLS
 from regugraph.analytics.subtypes.clusters import MOST_CLUSTERS
 from regugraph.analytics.subtypes.dendrograms import nested
-from regugraph.analytics.subtypes.model import SubtypeModel
-from regugraph.analytics.subtypes.number import CLEAR
+from regugraph.analytics.subtypes.model import SubtypeModel, split
+from regugraph.analytics.subtypes.number import CLEAR, candidates
 from regugraph.workflows.subtypes.outcome import Outcome
 from regugraph.workflows.subtypes.settings import AUTO
 from regugraph.workflows.subtypes.trees import group_trees
@@ -25,6 +27,10 @@ def report(run: Run, outcome: Outcome, cohort: Cohort) -> None:
         patients = outcome.patients.table.set_index("sample")
         for subtype in outcome.subtypes:
             _report_subtype(run, subtype, patients)
+        if model.k and run.settings["k"] == AUTO and not run.settings["by_group"]:
+            _report_alternatives(run, model, outcome.patients.activities.to_numpy())
+        if outcome.outliers:
+            note(f"Far from the other patients, though clustered: {listing(outcome.outliers)}.")
         if run.settings["by_group"]:
             for name, (tree, groups) in group_trees(model, cohort, patients["group"]).items():
                 note(f"The {name}: {nested(tree, groups)}")
@@ -69,12 +75,9 @@ def _report_clusters(run: Run, model: SubtypeModel) -> None:
 
 
 def _report_number(run: Run, model: SubtypeModel) -> None:
-    others = f"`regugraph show solutions {run.study.name}` lists the coarser and finer solutions."
     asked = run.settings["k"]
     if model.structure and model.structure.clear:
-        note(
-            f"Chose {model.k} subtypes (z = {model.structure.z:.1f} against one Gaussian). {others}"
-        )
+        note(f"Chose {model.k} subtypes (z = {model.structure.z:.1f} against one Gaussian).")
     elif model.structure:
         note(
             "No clear subtypes: the patients fall into groups hardly better than draws from one "
@@ -84,6 +87,14 @@ def _report_number(run: Run, model: SubtypeModel) -> None:
         note(f"Chose {model.k} subtypes by silhouette, which does not test that there are any.")
     elif model.k < asked:
         warn(f"The patients fill only {model.k} of the {asked} subtypes that were asked for.")
+
+
+def _report_alternatives(run: Run, model: SubtypeModel, activities: Matrix) -> None:
+    for name, k in (("coarser", model.k - 1), ("finer", model.k + 1)):
+        if k in candidates(activities.shape[1]):
+            sizes = np.bincount(split(model, activities, k)[1])
+            note(f"The {name} solution, --k {k}, has subtypes of {listing(sizes)} patients.")
+    note(f"`regugraph show solutions {run.study.name}` gives each patient's subtype for every k.")
 
 
 def _report_subtype(run: Run, subtype: dict[str, Any], patients: pd.DataFrame) -> None:

@@ -18,7 +18,7 @@ from regugraph.workflows.subtypes.stored import (
 from regugraph.workflows.subtypes.trees import dendrograms
 from regugraph_cypher.graph import Graph
 from regugraph_cypher.runs import Run
-from regugraph_messages import choose
+from regugraph_messages import choose, note
 
 FINDINGS = {
     "patients": "Int64",
@@ -41,6 +41,8 @@ def subtypes(
     subtype: str | None = None,
 ) -> pd.DataFrame:
     """Each patient's subtype, and the margin by which it is that one."""
+    if run.settings["regulators_only"]:
+        note(f'The analysis "{run.analysis}" only called regulators, and drew no subtypes.')
     samples = read_samples(graph, run).reset_index()
     patients = samples[samples.pop("role") == PATIENT]
     return _only(patients, sample=sample, group=group, subtype=subtype)
