@@ -111,7 +111,7 @@ def _pmids(table: pd.DataFrame) -> pd.Series | str:
         return ""
     # A spreadsheet shows a lone PMID as 22,909,821, which is not three of them.
     cells = table[column]
-    grouped = cells.str.fullmatch(r"\d{1,2}([,. ]\d{3})+")
+    grouped = cells.str.fullmatch(r"\d{1,2}([^\d;|]\d{3})+")
     return cells.mask(grouped, cells[grouped].str.replace(r"\D", "", regex=True))
 
 
