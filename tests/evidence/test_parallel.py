@@ -43,6 +43,15 @@ def test_pieces_too_large_to_run_side_by_side_run_in_turn(eager):
         assert set(each(lambda _: os.getpid(), range(6), "Working", memory=2**60)) == {os.getpid()}
 
 
+def test_the_death_of_a_process_is_explained(eager):
+    def die_unless(parent, _):
+        if os.getpid() != parent:
+            os._exit(1)
+
+    with workers(jobs=2), pytest.raises(RegugraphError, match="fewer --jobs"):
+        each(partial(die_unless, os.getpid()), range(4), "Working")
+
+
 def test_only_the_outer_job_reports(caplog):
     def piece(size):
         note("fitted")

@@ -7,6 +7,7 @@ the results, do not depend on the number of workers.
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -100,11 +101,17 @@ def _in_processes(
     # Copy-on-write maps share large arrays, yet look writable to compiled kernels.
     with joblib.parallel_config("loky", n_jobs=count, inner_max_num_threads=1, mmap_mode="c"):
         pool = joblib.Parallel(return_as="generator")
-    yield from pool(joblib.delayed(_run)(function, piece) for piece in pieces)
+    try:
+        yield from pool(joblib.delayed(_run)(function, piece) for piece in pieces)
+    except BrokenExecutor as error:
+        raise RegugraphError(
+            "A worker process died, most likely for want of memory. Pass fewer --jobs."
+        ) from error
 
 
 def _on_cluster(function: Callable[[T], R], pieces: list[T], cluster: "Client") -> Iterator[R]:
     import dask
+    from distributed import KilledWorker
 
     # Shared data is a task's result, which the scheduler can make again when its worker dies.
     # joblib's Dask backend scatters it instead, and then the whole job is lost.
@@ -113,8 +120,13 @@ def _on_cluster(function: Callable[[T], R], pieces: list[T], cluster: "Client") 
         futures = [
             cluster.submit(partial(_run, piece=piece), shared, pure=False) for piece in pieces
         ]
-    for future in futures:
-        yield future.result()
+    try:
+        yield from (future.result() for future in futures)
+    except (KilledWorker, CancelledError) as error:
+        raise RegugraphError(
+            "The Dask cluster gave up: its scheduler went away, or its workers kept dying. See "
+            "their logs; each worker needs this version of regugraph, and memory for the study."
+        ) from error
 
 
 def _same(value: T) -> T:
@@ -127,7 +139,7 @@ def _connect(scheduler: str) -> "Client":
     except ImportError as error:
         raise RegugraphError("--scheduler needs Dask: pip install 'regugraph[dask]'.") from error
     try:
-        cluster = Client(scheduler, set_as_default=False)
+        cluster = Client(scheduler, set_as_default=False, timeout=10)
     except (OSError, ValueError) as error:
         raise RegugraphError(
             f"No Dask scheduler answers at {scheduler}. Give the address that `dask scheduler` "
