@@ -37,6 +37,12 @@ def test_each_column_gets_the_test_that_suits_it():
     assert table.loc["batch", "q"] == pytest.approx(3 * table.loc["batch", "p"], rel=1e-9, abs=0)
 
 
+def test_a_minus_sign_and_a_range_in_brackets_are_values():
+    sheet = pd.DataFrame({"er": ["+", "-", "--"] * 20, "band": ["[0,40]", "[41,99]"] * 30})
+    table = associations(SUBTYPES, sheet).set_index("column")
+    assert table["samples"].to_dict() == {"er": 40, "band": 60}
+
+
 def test_a_sparse_table_gets_the_exact_p():
     subtypes = pd.Series(np.repeat(["S1", "S2"], 6))
     sheet = pd.DataFrame({"msi": list("yyyyynnnnnny")})

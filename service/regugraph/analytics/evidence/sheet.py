@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 # Clinical exports write these for "nobody knows": [Not Available], '--, unknown.
-UNKNOWN = r"(?i)|\[.*\]|'?-+|\?|n/?a|nan|unknown|missing|not (available|reported|applicable)"
+UNKNOWN = r"(?i)|\[[a-z ]+\]|'?--+|\?|n/?a|nan|unknown|missing|not (available|reported|applicable)"
 TECHNICAL = re.compile(
     r"batch|source site|\b(center|centre|chip|flow ?cell|instrument|lab|lane|operator|plate"
     r"|platform|run|scan|sentrix|sequencer|slide|tss)( (barcode|code|date|id|name|no|number))?$"
