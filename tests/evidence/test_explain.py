@@ -96,6 +96,15 @@ def test_an_unknown_name_gets_suggestions(cli):
     assert "Did you mean SIM-PATHWAY-01" in result.stderr
 
 
+def test_a_ready_contrast_leads_from_a_regulator_to_its_targets():
+    values = SIMULATION.expression
+    statistic = (values[PATIENT] - values["H01"]).rename("stat").reset_index()
+    regugraph.load_contrast("ready", statistic)
+    targets = step(regugraph.explain("ready", DRIVER), "targets")["target"]
+    assert len(targets) == 5
+    assert set(targets) <= set(TARGETS.index)
+
+
 def test_a_study_with_no_analysis_says_what_to_run():
     regugraph.load_study("raw", SIMULATION.expression, samples=SIMULATION.sheet)
     with pytest.raises(RegugraphError, match="regugraph subtype raw"):
@@ -109,3 +118,8 @@ def test_among_several_networks_only_a_subtypes_run_chooses(cli):
     assert "responds through" in result.stdout
     assert "is targeted by" not in result.stdout
     assert "no one network" in result.stderr
+
+    regugraph.remove("network", "simulated")
+    table = regugraph.explain("both", PATIENT)
+    assert len(step(table, "targets")) > 0
+    assert table["sign"].isna().all()

@@ -125,8 +125,7 @@ def _warn_of_doubts(run: Run, table: pd.DataFrame) -> None:
     if shaky := own["subtype"][own["stability"] < STABLE].tolist():
         warn(
             f'In "{run.analysis}", {listing(shaky)} came back poorly when a tenth of the patients '
-            f"were left out. `regugraph show stability {run.study.name}` has the other numbers "
-            "of subtypes."
+            "were left out. The `stability` table has the other numbers of subtypes."
         )
 
 

@@ -30,7 +30,7 @@ class PathwayWalks:
         return [
             Start("pathway", set(self._tested["pathway"]), self.from_pathway),
             Start("rule", set(self._rules["rule"]), self.from_rule),
-            Start("regulator", set(self._scores["regulator"]), self.from_regulator),
+            Start("regulator", set(self.network.edges["regulator"]), self.from_regulator),
             Start("sample", set(self._predictions["sample"]), self.from_sample),
         ]
 
@@ -60,6 +60,8 @@ class PathwayWalks:
     def from_regulator(self, name: str) -> Steps:
         """To the responsive genes that it targets, and on to their pathways."""
         score = self._scores[self._scores["regulator"] == name]
+        if score.empty:
+            note(f'{name} has too few targets with expression values in "{self.run.analysis}".')
         yield steps(self.run, score, name, "changes in", self._contrast, "z")
         pairs = self._regulated(self._responsive, score)
         yield steps(self.run, pairs, name, "targets", pairs["target"], "effect")

@@ -51,6 +51,9 @@ class SubtypeWalks:
         yield steps(self.run, calls, name, "is strongest in", calls["sample"], "score")
         for move in moves:
             yield self._driving_targets(move[move["z"].abs() >= ACTIVE])
+        for sample in calls["sample"].head(1):
+            call = regulators(self.graph, self.run, regulator=name, sample=sample)
+            yield self._driving_targets(call)
 
     def _classes(self) -> list[tuple[str, str]]:
         """The subtypes and groups that leave some fitted sample to be compared with."""
