@@ -46,8 +46,8 @@ def _pathways(analysis: Analysis, assay: str) -> Finding:
         misses = tested.head(NAMED).itertuples()
         nearest = ", ".join(f"{row.pathway} (q = {readable(row.q)})" for row in misses)
         return Finding(
-            f"No pathway tells {case} from {control} in {assay}.",
-            f"None of {sets} passed at q < {fdr:g}. The nearest: {nearest}.",
+            f"No pathway passed for {case} against {control} in {assay}.",
+            f"None of {sets} reached q < {fdr:g}. The nearest: {nearest}.",
         )
     points = tuple(
         f"{len(names):,} {way} in {case}, led by {'; '.join(names.head(NAMED))}."

@@ -6,12 +6,13 @@ import pandas as pd
 
 from regugraph.analytics.evidence.associations import ALPHA
 from regugraph.analytics.subtypes.number import CLEAR
-from regugraph.views.findings.finding import NAMED, Finding, command
-from regugraph.views.pages import readable
+from regugraph.views.findings.finding import NAMED, Finding, chance, command
 from regugraph.views.snapshots import Analysis
 from regugraph.workflows.evidence.validation import STABLE
 from regugraph.workflows.subtypes.settings import AUTO
 from regugraph_messages import counted, listing
+
+MOST_GROUPS = 12
 
 
 def of_subtypes(analysis: Analysis) -> Iterator[Finding]:
@@ -27,9 +28,8 @@ def _regulators_alone(analysis: Analysis) -> Finding:
     [summary] = analysis.table("summary").itertuples()
     scored = f"{counted(summary.regulators, 'regulator')} were scored"
     if not analysis.run.study.properties.get("contrast"):
-        activated = _activated(analysis, "group").items()
-        points = tuple(f"Most activated in {name}: {names}." for name, names in activated)
-        return Finding(f"{scored} in {counted(summary.patients, 'patient')}.", points=points)
+        patients = counted(summary.patients, "patient")
+        return Finding(f"{scored} in {patients}.", points=_of_groups(analysis))
     calls = analysis.table("regulators", sample=analysis.run.study.name)
     points = tuple(
         f"Most {way}: {', '.join(rows['regulator'].head(2 * NAMED))}."
@@ -38,6 +38,11 @@ def _regulators_alone(analysis: Analysis) -> Finding:
     return Finding(
         f"{scored} in the contrast.", "The scores rank them, and are no test.", points=points
     )
+
+
+def _of_groups(analysis: Analysis) -> tuple[str, ...]:
+    activated = _activated(analysis, "group").head(MOST_GROUPS)
+    return tuple(f"Most activated in {group}: {names}." for group, names in activated.items())
 
 
 def _activated(analysis: Analysis, kind: str) -> pd.Series:
@@ -54,6 +59,7 @@ def _subtypes(analysis: Analysis) -> Finding:
             f"No clear subtypes among the {patients}.",
             f"They fall into groups hardly better than draws from one Gaussian (z = {z:.1f}; it "
             f"takes {CLEAR:g}). Each patient's regulators were scored all the same.",
+            points=_of_groups(analysis),
         )
     subtypes = counted(summary.subtypes, "subtype")
     if analysis.run.settings["k"] != AUTO:
@@ -85,12 +91,12 @@ def _sheet(analysis: Analysis) -> Iterator[Finding]:
     for test in analysis.associated(technical=True).itertuples():
         yield Finding(
             f'The subtypes follow "{test.column}"',
-            f"(Cramér's V {test.effect:.2f}, q = {readable(test.q)}). They may show how the "
+            f"(Cramér's V {test.effect:.2f}, {chance('q', test.q)}). They may show how the "
             "samples were processed, and not their biology.",
             caution=True,
         )
     if len(others := analysis.associated(technical=False)):
-        named = (f"{test.column} (q = {readable(test.q)})" for test in others.itertuples())
+        named = (f"{test.column} ({chance('q', test.q)})" for test in others.itertuples())
         yield Finding("In the sample sheet, the subtypes go with", f"{listing(named, 6)}.")
 
 
@@ -134,7 +140,7 @@ def _survival(analysis: Analysis) -> Iterator[Finding]:
         verdict = "Survival differs" if p < ALPHA else "Survival does not clearly differ"
         yield Finding(
             f"{verdict} between the subtypes",
-            f"(log-rank p = {readable(p)}, {size}), with no adjustment for age or stage.",
+            f"(log-rank {chance('p', p)}, {size}), with no adjustment for age or stage.",
         )
 
 
