@@ -54,9 +54,7 @@ def export(
                 Path(shutil.move(draft, beside)).replace(path)
     _warn_of_leftovers(folder, files.keys())
     note(f"Wrote {counted(len(files), 'file')} to {folder}.")
-    return pd.DataFrame(
-        [(str(path), path.stat().st_size) for path in files], columns=["file", "bytes"]
-    )
+    return pd.DataFrame({"file": [str(path) for path in files]})
 
 
 def _draft(scratch: Path, formats: set[str], snapshot: Snapshot) -> dict[str, Path]:
@@ -70,11 +68,8 @@ def _draft(scratch: Path, formats: set[str], snapshot: Snapshot) -> dict[str, Pa
 
 def _files(snapshot: Snapshot, formats: set[str]) -> Files:
     history = runs(snapshot.study.name)
-    yield from _tables(
-        {"samples": snapshot.sheet, "runs": history[history["current"].astype(bool)]},
-        "study",
-        formats,
-    )
+    current = history[history["current"].astype(bool)]
+    yield from _tables({"samples": snapshot.sheet, "runs": current}, "study", formats)
     taken = {"samples.tsv", "runs.tsv", "study.xlsx"}
     for analysis in snapshot.analyses:
         folder = unused(file_name(analysis.name), taken)
@@ -100,9 +95,7 @@ def _tables(tables: Mapping[str, pd.DataFrame], workbook: str, formats: Collecti
         from regugraph.views.workbooks import MOST_ROWS, as_workbook
 
         if long := [name for name, table in tables.items() if len(table) > MOST_ROWS]:
-            warn(
-                f"Left out of the workbook, with over {MOST_ROWS:,} rows: {listing(long)}. Use TSV."
-            )
+            warn(f"Too long for the workbook, and so only for TSV: {listing(long)}.")
         yield f"{workbook}.xlsx", as_workbook({n: t for n, t in tables.items() if n not in long})
 
 
@@ -122,10 +115,9 @@ def _networks(analysis: Analysis, formats: Collection[str]) -> Files:
             nx.write_graphml_xml(graph, file := BytesIO(), named_key_ids=True)
             yield f"{name}.graphml", file.getvalue()
         if "cytoscape" in formats:
-            yield (
-                f"{name}.cyjs",
-                json.dumps(nx.cytoscape_data(graph) | {"data": graph.graph}).encode(),
-            )
+            # networkx gives the graph's attributes as pairs, and Cytoscape expects an object.
+            elements = nx.cytoscape_data(graph) | {"data": graph.graph}
+            yield f"{name}.cyjs", json.dumps(elements).encode()
 
 
 def _figures(analysis: Analysis, formats: Collection[str]) -> Files:

@@ -60,7 +60,7 @@ def figures(analysis: Analysis) -> Iterator[tuple[str, str | None, Drawing]]:
 
 
 def _subtype_colours(analysis: Analysis) -> Colours:
-    return assign(analysis.subtypes, BRIGHT)
+    return assign(analysis.subtypes, BRIGHT + SOFT)
 
 
 def _commonest(values: pd.Series, palette: Sequence[str]) -> Colours:

@@ -27,8 +27,7 @@ def stability(table: pd.DataFrame, colours: Colours) -> Drawing:
         Hint(f"{row.subtype}, {counted(row.samples, 'patient')}: {row.stability:.2f}")
         for row in table.itertuples()
     )
-    rims = {"edgecolors": INK, "linewidths": 0.5}
-    figure.hint(axes.scatter(x, table["stability"], 34, fills, zorder=3, **rims), hints)
+    figure.hint(axes.scatter(x, table["stability"], 34, fills, ec=INK, lw=0.5, zorder=3), hints)
     axes.axhline(STABLE, color=MUTED, linewidth=0.7, linestyle=(0, (4, 3)))
     shares = solutions["chosen"].first()
     names = [f"{k}\nchosen in {share:.0%}" if share > 0 else str(k) for k, share in shares.items()]

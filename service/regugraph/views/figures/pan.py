@@ -5,6 +5,7 @@ another, and the same pathway is at the same place in both.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from math import ceil
 
 import numpy as np
@@ -107,8 +108,7 @@ def _about_edges(edges: pd.DataFrame) -> Iterator[Hint]:
 def _nodes(figure: Drawing, axes: Axes, ring: pd.DataFrame, own: pd.DataFrame, area: float) -> None:
     own = own.set_index("pathway").loc[ring.index]
     fills = own["direction"].map(DIRECTIONS)
-    rims = {"edgecolors": "white", "linewidths": 0.6}
-    dots = axes.scatter(ring["x"], ring["y"], area * own["size"], fills, zorder=3, **rims)
+    dots = axes.scatter(ring["x"], ring["y"], area * own["size"], fills, ec="w", lw=0.6, zorder=3)
     hints = (
         Hint(f"{row.Index}\n{row.direction}; size {row.size:.1f}; q = {readable(row.q)}")
         for row in own.itertuples()
@@ -143,9 +143,9 @@ def _legend(axes: Axes, size: str, nodes: tuple[float, float], edges: tuple[floa
 def _key(figure: Drawing, axes: Axes, ring: pd.DataFrame) -> None:
     lines = ceil(len(ring) / 2)
     axes.set(xlim=(0, 2), ylim=(lines - 0.5, -0.5))
+    write = partial(axes.text, va="center_baseline", size=7.5, in_layout=False)
     for place, name in enumerate(ring.index):
         x, y = divmod(place, lines)
-        style = {"va": "center_baseline", "size": 7.5, "in_layout": False}
-        axes.text(x + 0.04, y, place + 1, ha="right", weight="bold", **style)
+        write(x + 0.04, y, str(place + 1), ha="right", weight="bold")
         text = fitted(name, 0.45 * WIDE, 7.5)
-        figure.hint(axes.text(x + 0.06, y, text, **style), [Hint(name)])
+        figure.hint(write(x + 0.06, y, text), [Hint(name)])

@@ -1,6 +1,7 @@
 """A contrast's pathways: their effects, the sets that they form, and how well those classify."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -51,16 +52,17 @@ def effects(pathways: pd.DataFrame, classes: Sequence[str]) -> Drawing:
     notes.set(xlim=(0, 1), ylim=axes.get_ylim())
     notes.set_axis_off()
     tested = table["q"].notna().any()
-    indent, style = 0.2 if tested else 0, {"va": "center_baseline", "size": 7.5, "in_layout": False}
+    indent = 0.2 if tested else 0
+    write = partial(notes.text, va="center_baseline", size=7.5, in_layout=False)
     notes.set_title("q" if tested else "", loc="left", size=8.5)
     notes.set_title("Responsive genes", x=indent, ha="left", size=8.5)
     for y, (bar, row) in enumerate(zip(bars, table.itertuples(), strict=True)):
         about = f"d = {row.effect:.2f}, NES = {readable(row.nes)}"
         figure.hint(bar, [Hint(f"{row.pathway}\n{about}\n{listing(row.genes, 30)}")])
-        notes.text(0, y, f"{row.q:.2g}" if tested else "", **style)
+        write(0, y, f"{row.q:.2g}" if tested else "")
         more = f" +{len(row.genes) - GENES}" if len(row.genes) > GENES else ""
         genes = fitted(", ".join(row.genes[:GENES]) + more, 2.3, 7.5)
-        notes.text(indent, y, genes, color=MUTED, **style)
+        write(indent, y, genes, color=MUTED)
     return figure
 
 
@@ -109,9 +111,8 @@ def both_assays(pathways: pd.DataFrame, opposite: pd.DataFrame, classes: Sequenc
     figure = Drawing(WIDE, 1.15 + row_height(len(table)) * len(table))
     axes = figure.add_subplot()
     rows = range(len(table))
-    axes.hlines(
-        rows, *(table[assay] for assay in ASSAYS), np.where(table["apart"], INK, NEUTRAL), lw=1
-    )
+    shades = [INK if apart else NEUTRAL for apart in table["apart"]]
+    axes.hlines(rows, table["expression"], table["methylation"], shades, linewidth=1)
     keys = {}
     for assay, (colour, shape) in ASSAYS.items():
         keys[assay] = axes.scatter(table[assay], rows, 26, colour, marker=shape, lw=0, zorder=3)

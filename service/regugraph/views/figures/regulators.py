@@ -1,5 +1,6 @@
 """The regulators of subtypes and groups, and the clusters that tell them apart."""
 
+from functools import partial
 from math import ceil
 
 import numpy as np
@@ -63,12 +64,12 @@ def discriminating_clusters(tests: pd.DataFrame, clusters: pd.DataFrame) -> Draw
     figure = Drawing(width, 0.6 + rise + 0.21 * len(rows))
     axes = figure.add_subplot()
     leaning = np.full((len(rows), len(pairs)), np.nan)
-    style = {"ha": "center", "va": "center_baseline", "size": 8 if len(pairs) < 16 else 6.5}
+    write = partial(axes.text, ha="center", va="center_baseline", in_layout=False)
     for cell in cells.itertuples():
         x, y = pairs.get_loc((cell.first, cell.second)), rows.get_loc(cell.cluster)
         leaning[y, x] = cell.auc if cell.higher == cell.first else 1 - cell.auc
         ink = "white" if cell.auc > 0.9 else INK
-        text = axes.text(x, y, f"{cell.auc:.2f}", color=ink, in_layout=False, **style)
+        text = write(x, y, f"{cell.auc:.2f}", color=ink, size=8 if len(pairs) < 16 else 6.5)
         about = f"higher in {cell.higher}; Fisher's criterion {cell.fisher:.2f}"
         figure.hint(text, [Hint(f"{cell.cluster}: {about}")])
     shades = DIVERGING.with_extremes(bad="#f1f3f5")
@@ -76,8 +77,8 @@ def discriminating_clusters(tests: pd.DataFrame, clusters: pd.DataFrame) -> Draw
     axes.pcolormesh(*edges, leaning, cmap=shades, vmin=-0.2, vmax=1.2, edgecolors="white")
     label_rows(figure, axes, rows, members(clusters), inches=2.2, side="left")
     axes.xaxis.tick_top()
-    upright = {} if flat else {"rotation": 90, "multialignment": "left"}
-    axes.set_xticks(range(len(pairs)), names, size=size, **upright)
+    turn, align = (0, "center") if flat else (90, "left")
+    axes.set_xticks(range(len(pairs)), names, size=size, rotation=turn, multialignment=align)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     sides = {"higher in the first": to_hex(shades(0.86)), "in the second": to_hex(shades(0.14))}
