@@ -82,6 +82,7 @@ def test_a_refusal_leaves_the_graph_as_it_was(graph):
     before = keys(graph)
     for options, cause in [
         ({"matrix": "absent.tsv"}, "no file absent.tsv"),
+        ({"samples": None}, "No sample has a group"),
         ({"control": "healthy"}, 'no group "healthy"'),
         ({"matrix": M.rename(index=lambda gene: f"{gene}_at")}, "--probes"),
         ({"matrix": M.rename(index=str.capitalize)}, "mouse"),

@@ -82,7 +82,6 @@ def test_the_control_shows_which_column_has_the_groups():
         (S, {"group_column": "stage"}, 'no column "stage". It has: group, age'),
         (S.assign(sample=list("abcdef")), {}, "matched by name"),
         (S.replace({"S4": "S1"}), {}, "differ for the same sample: S1"),
-        (None, {"control": "normal"}, "No sample has a group"),
     ],
 )
 def test_a_faulty_sheet_is_refused_with_the_cause(table, options, cause):

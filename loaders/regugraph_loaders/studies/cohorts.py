@@ -68,7 +68,8 @@ def prepare_study(
             "file a sample, give their folder; `regugraph add` puts a sample into a study."
         )
     described, group_column = describe_samples(raw, sheet, group_column, control)
-    if control is not None:
+    # With no groups of its own, this may be a second assay, whose control is among the study's.
+    if control and described["group"].notna().any():
         control = find_group(sheet.source if sheet else raw.source, described["group"], control)
     names = row_names(raw)
     if probe_map is None:

@@ -17,7 +17,6 @@ from regugraph_cypher.studies import (
     EXPRESSION,
     Cohort,
     Study,
-    existing_study,
     find_assay,
     find_study,
 )
@@ -59,11 +58,6 @@ def load_study(
     accession. Returns one row that says what was stored.
     """
     name = _checked_name(study)
-    assay, scale, collapse = (
-        _option(assay, AssayName),
-        _option(scale, Scale),
-        _option(collapse, Collapse),
-    )
     if matrix is None and not find_resource(name, "study"):
         raise RegugraphError(
             f'Give the study\'s name and then its matrix: "{name}" alone is no GEO accession.'
@@ -73,30 +67,21 @@ def load_study(
     if probes is None and not isinstance(source, pd.DataFrame) and find_resource(source, "study"):
         probes = raw.platform
     graph = connect()
-    # A second assay needs no sheet of its own, and its control is then one of the study's groups.
-    describes = (
-        samples is not None
-        or raw.clinical
-        or not raw.sheet.empty
-        or not existing_study(graph, name)
-    )
     prepared = prepare_study(
         raw,
         samples=_located(samples, "study"),
         probes=_located(probes, "probes"),
         resolver=Resolver() if demo else stored_resolver(graph),
         group_column=group_column,
-        control=control if describes else None,
-        scale=scale,
-        collapse=collapse,
-        assay=assay,
+        control=control,
+        scale=_option(scale, Scale),
+        collapse=_option(collapse, Collapse),
+        assay=_option(assay, AssayName),
     )
-    if not describes:
-        prepared = with_fields(prepared, control=control)
     if not demo:
         require_known_genes(graph, prepared.cohort.genes, raw.source)
     origin = {"source": raw.source, "group_column": prepared.group_column}
-    del raw
+    del raw  # as large as the study, and no longer needed
     return _store(graph, name, prepared, {"demo": demo, "contrast": False}, origin, replace)
 
 
@@ -117,12 +102,12 @@ def load_contrast(
     cohort = Cohort(EXPRESSION, statistic.index, samples, statistic.to_numpy(np.float32)[:, None])
     flags = {"demo": False, "contrast": True}
     prepared = PreparedStudy(cohort, None, None)
-    callable_now = bool(networks or read_loads(graph, NETWORK))
-    if callable_now:
+    has_network = bool(networks or read_loads(graph, NETWORK))
+    if has_network:
         choose_loads(graph, NETWORK, networks)
     with study_lock(graph, name):
         loaded = _store(graph, name, prepared, flags, {"source": label(table)}, replace)
-        if not callable_now:
+        if not has_network:
             note(f"For its regulators, load a network and run `regugraph subtype {quote(name)}`.")
         elif networks or not current_runs(graph, find_study(graph, name)):
             from regugraph.workflows.subtypes.fitting import subtype  # slow to import
