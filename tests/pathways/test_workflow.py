@@ -166,6 +166,12 @@ def test_a_design_that_cannot_be_permuted_is_refused(study, sheet, message):
     assert regugraph.runs(study).empty
 
 
+def test_too_few_pairs_can_be_compared_unpaired():
+    load("few", first(5, patient=list("abcde") * 2))
+    regugraph.pathways("few", **CONTRAST, unpaired=True)
+    assert show("enrichment", "few")["p"].min() == pytest.approx(2 / 252)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

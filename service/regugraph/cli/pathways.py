@@ -29,6 +29,9 @@ def pathways(
         str | None,
         typer.Option(metavar="COLUMN", help="Permute within it, or `none`. Default: `batch`."),
     ] = None,
+    unpaired: Annotated[
+        bool | None, typer.Option("--unpaired", help="Permute across patients, not within them.")
+    ] = None,
     fdr: Annotated[float | None, typer.Option(help="A set passes below it. Default: 0.05.")] = None,
     permutations: Annotated[int | None, typer.Option(help="Default: 1,000.")] = None,
     min_size: Annotated[
@@ -69,6 +72,7 @@ def pathways(
             name=name,
             subtypes=subtypes,
             block=block,
+            unpaired=unpaired,
             fdr=fdr,
             permutations=permutations,
             min_size=min_size,

@@ -28,7 +28,7 @@ class Stack(NamedTuple):
     taken: Indices
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@intrinsic
 def _popcount(context: Any, word: Any) -> Any:
     """The processor's own count of set bits, which numba does not expose."""
     return numba.int64(word), lambda _context, builder, _types, words: builder.ctpop(*words)
@@ -97,7 +97,7 @@ def search(
     return level, filled, work
 
 
-@numba.njit
+@numba.njit()
 def _descend(
     inside: Indices, outside: Indices, allowed: Indices, stack: Stack, level: int, branch: int
 ) -> bool:
@@ -127,7 +127,7 @@ def _descend(
     return _is_closed(inside, holders, members)
 
 
-@numba.njit
+@numba.njit()
 def _is_closed(inside: Indices, holders: Indices, members: Mask) -> bool:
     for item in range(members.shape[0]):
         if not members[item]:
@@ -139,7 +139,7 @@ def _is_closed(inside: Indices, holders: Indices, members: Mask) -> bool:
     return True
 
 
-@numba.njit
+@numba.njit()
 def _bound(outside: Indices, stack: Stack, level: int) -> None:
     """Fill the level's floors. The next level's row is free to serve as scratch space."""
     staying = stack.outside[level + 1]
@@ -149,15 +149,15 @@ def _bound(outside: Indices, stack: Stack, level: int) -> None:
         stack.floors[level, branch] = _shared(staying, staying)
 
 
-@numba.njit
+@numba.njit()
 def _intersect(first: Indices, second: Indices, both: Indices) -> None:
     for word in range(both.shape[0]):
         both[word] = first[word] & second[word]
 
 
-@numba.njit
+@numba.njit()
 def _shared(first: Indices, second: Indices) -> int:
     count = 0
     for word in range(first.shape[0]):
-        count += _popcount(first[word] & second[word])
+        count += _popcount(first[word] & second[word])  # type: ignore[call-arg]
     return count

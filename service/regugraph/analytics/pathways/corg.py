@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from regugraph.analytics.arrays import Indices, Mask, Matrix
 from regugraph.analytics.pathways.moments import BLOCK_VALUES, Moments, class_moments
+from regugraph.analytics.regulators.profiles import ratio
 
 Statistic = Callable[[Moments], Matrix]
 
@@ -76,6 +77,4 @@ def _grow(
 
 
 def _scaled(totals: Matrix, counts: Matrix, size: Indices | int) -> Matrix:
-    means = np.divide(totals, counts, out=np.full(totals.shape, np.nan), where=counts > 0)
-    scaled: Matrix = means * np.sqrt(size)
-    return scaled
+    return ratio(totals * np.sqrt(size), counts)

@@ -14,6 +14,7 @@ from regugraph.analytics.pathways.moments import class_moments
 from regugraph.analytics.pathways.running_sum import walk_rankings
 
 Metric = Literal["signal_to_noise", "welch_t"]
+METRICS: tuple[Metric, ...] = "signal_to_noise", "welch_t"
 
 BATCH = 256  # labellings for one pass over the values
 STEP = 8  # labellings whose rankings stay in the processor's cache
@@ -29,7 +30,11 @@ class Enrichment:
 
 
 def gsea(
-    values: Matrix, members: csr_array, is_case: Mask, permuted: Mask, metrics: Sequence[Metric]
+    values: Matrix,
+    members: csr_array,
+    is_case: Mask,
+    permuted: Mask,
+    metrics: Sequence[Metric] = METRICS,
 ) -> list[Enrichment]:
     """One enrichment for each ranking metric, all on the same permutations.
 
@@ -59,7 +64,7 @@ def enrichment_scores(metrics: Matrix, members: csc_array) -> Matrix:
         lowest,
         np.empty(len(sizes)),
     )
-    return np.where(highest > -lowest, highest, lowest) * (weights > 0)
+    return np.where(weights > 0, np.where(highest > -lowest, highest, lowest), 0)
 
 
 def leading_edges(metric: Vector, members: csr_array, es: Vector) -> list[Indices]:

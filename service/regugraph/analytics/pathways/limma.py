@@ -12,7 +12,8 @@ def moderated_t(moments: Moments) -> Vector:
     variance, freedom = _prior(moments)
     own = moments.freedom / (moments.freedom + freedom)
     shrunk = own * moments.pooled_variance + (1 - own) * variance
-    return moments.difference * np.sqrt(moments.effective_count / shrunk)
+    t: Vector = moments.difference * np.sqrt(moments.effective_count / shrunk)
+    return t
 
 
 def moderated_p(moments: Moments) -> Vector:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from regugraph.analytics.arrays import Mask, Matrix, Vector
+from regugraph.analytics.regulators.profiles import ratio
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Linear:
             measured = ~np.isnan(feature)
             total[measured] += weight * feature[measured]
             present[measured] += abs(weight)
-        return total * np.abs(self.weights).sum() / np.where(present > 0, present, np.nan)
+        return ratio(total * np.abs(self.weights).sum(), present)
 
 
 def fit_linear(features: Matrix, is_case: Mask) -> Linear:

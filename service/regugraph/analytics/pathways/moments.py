@@ -9,7 +9,7 @@ from regugraph.analytics.arrays import Mask, Matrix
 
 # Keeps a statistic finite when a row is constant within both classes.
 LEAST_VARIANCE = 1e-12
-BLOCK_VALUES = 2**22
+BLOCK_VALUES = 2**21
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,11 @@ class Sums:
     @cached_property
     def variance(self) -> Matrix:
         return self.scatter / np.maximum(self.count - 1, 1)
+
+    @property
+    def noise(self) -> Matrix:
+        """The standard deviation; as in GSEA, at least a fifth of the absolute mean."""
+        return np.maximum(np.sqrt(self.variance), 0.2 * np.abs(self.mean))
 
 
 @dataclass(frozen=True)
@@ -88,11 +93,7 @@ class Moments:
 
     @property
     def signal_to_noise(self) -> Matrix:
-        """As in GSEA, each class's SD is at least a fifth of its absolute mean."""
-        case, control = (
-            np.maximum(np.sqrt(s.variance), 0.2 * np.abs(s.mean)) for s in (self.case, self.control)
-        )
-        return self.difference / (case + control)
+        return self.difference / (self.case.noise + self.control.noise)
 
 
 def class_moments(values: Matrix, is_case: Mask) -> Moments:

@@ -28,7 +28,7 @@ def associations(case_rules: Mask, control_rules: Mask, overlap: Matrix) -> pd.D
     return pd.concat(tables, ignore_index=True)
 
 
-def hubs(edges: pd.DataFrame) -> pd.DataFrame:
+def centralities(edges: pd.DataFrame) -> pd.DataFrame:
     """The degree, strength, betweenness and community of each pathway in one PAN's edges.
 
     A heavy edge is a short one. Communities maximise modularity, and 1 is the largest.

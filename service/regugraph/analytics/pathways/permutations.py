@@ -13,19 +13,30 @@ from regugraph.analytics.arrays import Indices, Mask
 
 @dataclass(frozen=True)
 class Design:
-    """Each sample's class, and the codes of its patient and its block."""
+    """Each sample's class, and the codes of its patient and its block.
+
+    With `unpaired`, a patient's two classes are permuted as if they came from two patients.
+    """
 
     is_case: Mask
     patients: Indices
     blocks: Indices
+    unpaired: bool = False
 
     @property
     def pairs(self) -> int:
-        """The number of patients who have both classes."""
-        return len(np.intersect1d(self.patients[self.is_case], self.patients[~self.is_case]))
+        """The number of patients within whom labels are swapped."""
+        return len(np.intersect1d(self.owners[self.is_case], self.owners[~self.is_case]))
+
+    @property
+    def owners(self) -> Indices:
+        """Each sample's patient, as the permutations see it."""
+        return 2 * self.patients + self.is_case if self.unpaired else self.patients
 
     def subset(self, samples: Mask) -> "Design":
-        return Design(self.is_case[samples], self.patients[samples], self.blocks[samples])
+        return Design(
+            self.is_case[samples], self.patients[samples], self.blocks[samples], self.unpaired
+        )
 
 
 @dataclass(frozen=True)
@@ -78,7 +89,7 @@ class Exchanges:
 def exchanges(design: Design) -> Exchanges:
     """Swap within a patient who has both classes, move the others whole, and stay in a block."""
     samples_of = defaultdict(list)
-    for sample, patient in enumerate(design.patients.tolist()):
+    for sample, patient in enumerate(design.owners.tolist()):
         samples_of[patient].append(sample)
 
     unit_of = np.empty(len(design.is_case), dtype=np.intp)

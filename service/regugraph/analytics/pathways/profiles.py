@@ -10,6 +10,7 @@ from regugraph.analytics.regulators.profiles import BLOCK, blocks, gene_means, s
 
 LEAST_MEASURED = 0.5  # of the samples
 LEAST_VARIANCE = 0.1  # of the median gene's
+CONSTANT = 1e-10  # a variance that is only rounding
 WINSOR = 1.5  # standard deviations
 
 
@@ -44,8 +45,8 @@ class Scaling:
         return scores
 
     def subset(self, chosen: Indices) -> "Scaling":
-        parts = self.rows, self.lowest, self.highest, self.centre, self.spread
-        return Scaling(self.usual, *(part[chosen] for part in parts))
+        parts = self.lowest, self.highest, self.centre, self.spread
+        return Scaling(self.usual, self.rows[chosen], *(part[chosen] for part in parts))
 
 
 def fit_scaling(
@@ -64,7 +65,7 @@ def fit_scaling(
 
     plain = class_moments(profiles, is_case)
     reach = WINSOR * np.sqrt(plain.both.variance) if robust else np.inf
-    lowest, highest = plain.both.mean - reach, plain.both.mean + reach
+    lowest, highest = ((plain.both.mean + way).astype(np.float32) for way in (-reach, reach))
     np.clip(profiles, lowest[:, None], highest[:, None], out=profiles)
     limited = class_moments(profiles, is_case)
     centre = (limited.case.mean + limited.control.mean) / 2 if robust else limited.both.mean
@@ -72,7 +73,8 @@ def fit_scaling(
     measured = plain.both.count >= LEAST_MEASURED * len(is_case)
     usable = detected & measured & (np.minimum(plain.case.count, plain.control.count) > 1)
     if usable.any():
-        usable &= plain.both.variance > LEAST_VARIANCE * np.median(plain.both.variance[usable])
+        least = LEAST_VARIANCE * np.median(plain.both.variance[usable])
+        usable &= plain.both.variance > max(least, CONSTANT)
     spread = np.sqrt(limited.both.variance)
     scaling = Scaling(usual, np.arange(len(values)), lowest, highest, centre, spread)
     scaling = scaling.subset(np.flatnonzero(usable))

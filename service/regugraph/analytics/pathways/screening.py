@@ -78,8 +78,7 @@ def enrich(candidates: Candidates, settings: Settings) -> pd.DataFrame:
     """GSEA of each set by signal-to-noise (`es`, `nes`, `fdr`) and by t (the same with `_t`)."""
     design = candidates.design
     permuted = exchanges(design).draw(settings.permutations, np.random.default_rng(settings.seed))
-    metrics = "signal_to_noise", "welch_t"
-    by_noise, by_t = gsea(candidates.scores, candidates.members, design.is_case, permuted, metrics)
+    by_noise, by_t = gsea(candidates.scores, candidates.members, design.is_case, permuted)
     return pd.DataFrame(vars(by_noise)).join(pd.DataFrame(vars(by_t)).add_suffix("_t"))
 
 
@@ -147,6 +146,6 @@ def _best_by_activity(candidates: Candidates, eligible: Indices, most: int | Non
     kept: list[int] = []
     while len(waiting) and len(kept) != most:
         kept.append(waiting[0])
-        overlaps = [jaccard(genes[kept[-1:]], genes)[0] for genes in (members, responsive)]
+        overlaps = [jaccard(genes, genes[kept[-1:]])[:, 0] for genes in (members, responsive)]
         waiting = waiting[np.maximum(*overlaps)[waiting] <= DUPLICATE]
     return eligible[kept]

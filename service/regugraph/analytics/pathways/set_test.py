@@ -57,7 +57,8 @@ class _Sets:
         squares = self.members @ power
         power *= power
         power *= power
-        return np.log(np.stack([squares, self.members @ power]) + np.finfo(np.float32).tiny)
+        sums: Matrix = np.stack([squares, self.members @ power])
+        return np.log(np.maximum(sums, np.finfo(np.float32).tiny))
 
     def matches(self, bars: Matrix, labels: Mask) -> Indices:
         """For each set, the labellings under which either of its sums reaches its bar."""

@@ -28,7 +28,12 @@ def find_block(sheet: pd.DataFrame, block: str | None) -> str | None:
 
 
 def build_contrasts(
-    cohorts: Mapping[str, Cohort], sheet: pd.DataFrame, is_case: pd.Series, block: str | None
+    cohorts: Mapping[str, Cohort],
+    sheet: pd.DataFrame,
+    is_case: pd.Series,
+    block: str | None,
+    *,
+    unpaired: bool = False,
 ) -> dict[str, Contrast]:
     """Each assay's samples among those of `is_case`. A sample with no patient is its own."""
     patients = _codes(sheet, _column(sheet, "patient"))
@@ -39,7 +44,7 @@ def build_contrasts(
         columns = np.flatnonzero(cohort.samples.index.isin(is_case.index))
         names = cohort.samples.index[columns]
         rows = sheet.index.get_indexer(names)
-        design = Design(is_case[names].to_numpy(bool), patients[rows], blocks[rows])
+        design = Design(is_case[names].to_numpy(bool), patients[rows], blocks[rows], unpaired)
         betas = assay == "methylation"
         contrasts[assay] = Contrast(cohort.genes, cohort.values, columns, design, betas)
     return contrasts
@@ -78,12 +83,16 @@ def note_design(assay: str, design: Design, classes: Classes, block: str | None)
     text = f'{assay.capitalize()}: {cases} "{classes.case}" against {controls} "{classes.control}".'
     if design.pairs:
         text += f" Paired: labels are swapped within {counted(design.pairs, 'patient')}."
+    elif design.unpaired:
+        text += " Pairs are ignored."
     elif len(set(design.patients.tolist())) < len(design.patients):
         text += " A patient's samples are permuted together."
     if block:
         text += f' Labels are permuted within "{block}".'
     if (smallest := exchanges(design).smallest_p) > 0.001:
         text += f" With so few samples, no p-value can be below {smallest:.2g}."
+        if design.pairs:
+            text += " --unpaired allows smaller ones."
     note(text)
 
 

@@ -48,6 +48,7 @@ def pathways(
     name: str | None = None,
     subtypes: str | None = None,
     block: str | None = None,
+    unpaired: bool | None = None,
     fdr: float | None = None,
     permutations: int | None = None,
     min_size: int | None = None,
@@ -67,6 +68,7 @@ def pathways(
     options = {
         "genesets": [genesets] if isinstance(genesets, str) else genesets or None,
         "block": block,
+        "unpaired": unpaired,
         "fdr": fdr,
         "permutations": permutations,
         "min_size": min_size,
@@ -121,7 +123,8 @@ def _fit_and_publish(
     cohorts = {
         assay: read_cohort(graph, study, assay) for assay in sorted(read_assays(graph, study))
     }
-    contrasts = build_contrasts(cohorts, sheet, classes.is_case, block)
+    unpaired = bool(options.get("unpaired"))
+    contrasts = build_contrasts(cohorts, sheet, classes.is_case, block, unpaired=unpaired)
     contrasts = _usable(contrasts, classes, block, settings.fdr)
 
     fits = fit(contrasts, genesets, settings, descriptive=classes.descriptive)
@@ -142,6 +145,7 @@ def _fit_and_publish(
         "subtypes": classes.subtypes and classes.subtypes.analysis,
         "genesets": list(collections),
         "block": options.get("block") or block,
+        "unpaired": unpaired,
     }
     with publishing(graph) as change:
         run = stage_run(
@@ -180,8 +184,8 @@ def _usable(
             note_design(assay, contrast.design, classes, block)
     if len(refusals) == len(contrasts):
         raise RegugraphError(" ".join(refusals.values()))
-    for refusal in refusals.values():
-        warn(f"{refusal} That assay is left out.")
+    for reason in refusals.values():
+        warn(f"{reason} That assay is left out.")
     return {assay: contrast for assay, contrast in contrasts.items() if assay not in refusals}
 
 

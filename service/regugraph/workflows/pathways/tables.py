@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from regugraph.analytics.arrays import Matrix
-from regugraph.analytics.pathways import pan as networks
+from regugraph.analytics.pathways.pan import centralities
 from regugraph.workflows.pathways.scoring import ACTIVITY_TYPE, StoredModel
 from regugraph_cypher.graph import Graph
 from regugraph_cypher.runs import Run, read_model
@@ -53,7 +53,7 @@ def hubs(
 ) -> pd.DataFrame:
     """The nodes of each PAN, with their centrality and community, hubs first."""
     measures = [
-        networks.hubs(edges).reset_index(names="pathway").assign(**{"class": name, "assay": of})
+        centralities(edges).reset_index(names="pathway").assign(**{"class": name, "assay": of})
         for (name, of), edges in pan(graph, run, assay=assay).groupby(["class", "assay"])
     ]
     table = _table(graph, run, "pan_nodes", assay)

@@ -47,7 +47,8 @@ def _contrasts(graph: Graph, study: Study, run: Run) -> dict[str, Contrast]:
     }
     is_case = compared.groupby("sample")["role"].first() == "case"
     sheet = read_samples(graph, study)
-    contrasts = build_contrasts(cohorts, sheet, is_case, find_block(sheet, run.settings["block"]))
+    block, unpaired = find_block(sheet, run.settings["block"]), bool(run.settings.get("unpaired"))
+    contrasts = build_contrasts(cohorts, sheet, is_case, block, unpaired=unpaired)
     for assay, contrast in contrasts.items():
         design = contrast.design
         fewest = min(len(np.unique(design.patients[design.is_case == c])) for c in (True, False))
