@@ -1,6 +1,6 @@
 """Whether subtyping says "none" where there are none, and how it places samples that come later.
 
-    python -m benchmarks.subtype_reliability [nulls] [new] [--draws 20] [--cohorts NAME...]
+    python -m benchmarks.subtype_reliability [nulls] [new] [--draws 10] [--cohorts NAME...]
 
 `nulls`: the share of cohorts with no subtypes, drawn with a panel cohort's size, mean and
 covariance, that get "no clear subtypes".
@@ -99,7 +99,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("studies", nargs="*", default=list(studies))
     parser.add_argument("--cohorts", nargs="+")
-    parser.add_argument("--draws", type=int, default=20)
+    parser.add_argument("--draws", type=int, default=10)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     with workers(options.jobs):

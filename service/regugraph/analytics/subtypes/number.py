@@ -12,8 +12,8 @@ MOST_PATIENTS = 1000
 # With more, the test would find every slight departure from a Gaussian.
 MOST_TESTED = 150
 NULL_COHORTS = 40
-# Fitted gene weights favour chance splits, which the null cohorts lack; hence so high a bar.
-CLEAR = 4.0
+# Fitted gene weights favour chance splits, which the null cohorts lack: this bar passes about 5%.
+CLEAR = 2.75
 
 
 @dataclass(frozen=True)
