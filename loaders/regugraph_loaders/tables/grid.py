@@ -13,7 +13,7 @@ from regugraph_loaders.tables.files import File
 from regugraph_loaders.tables.rows import Row, split_lines
 from regugraph_loaders.tables.workbooks import workbook_rows
 
-_BLOCK_CHARACTERS = 8 << 20
+_BLOCK_CHARACTERS = 2 << 20
 _BLOCK_ROWS = 500
 _ROWS = pa.list_(pa.string())
 
