@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from math import comb
 
+import pandas as pd
+
 from regugraph.views.findings.finding import NAMED, Finding, command
 from regugraph.views.pages import readable
 from regugraph.views.snapshots import Analysis, Snapshot
-from regugraph_messages import counted
+from regugraph_messages import counted, listing
 
 DENSE = 0.9  # the share of all pairs that a PAN joins when it has no structure left to show
 
@@ -50,8 +52,8 @@ def _pathways(analysis: Analysis, assay: str) -> Finding:
             f"None of {sets} reached q < {fdr:g}. The nearest: {nearest}.",
         )
     points = tuple(
-        f"{len(names):,} {way} in {case}, led by {'; '.join(names.head(NAMED))}."
-        for way, names in own.groupby("direction", sort=False)["pathway"]
+        f"{len(rows):,} {way} in {case}, led by {_leaders(rows)}."
+        for way, rows in own.groupby("direction", sort=False)
     )
     if analysis.descriptive:
         headline = f"The {len(own):,} of {sets} that differ most between {case} and {control}"
@@ -64,6 +66,12 @@ def _pathways(analysis: Analysis, assay: str) -> Finding:
         f"(q < {fdr:g}, by permuting the labels).{broad}{best}",
         points=points,
     )
+
+
+def _leaders(pathways: pd.DataFrame) -> str:
+    """With their genes, since a pathway's activity may rest on a single one."""
+    rows = pathways.head(NAMED).itertuples()
+    return "; ".join(f"{row.pathway} (through {listing(row.genes, NAMED)})" for row in rows)
 
 
 def _networks(analysis: Analysis, assay: str) -> Iterator[Finding]:
