@@ -60,12 +60,12 @@ def _download_all(jars: list[Jar], folder: Path) -> None:
 
 
 def _download(jar: Jar, folder: Path) -> None:
-    import jgo
+    from jgo.maven import MavenContext
 
     for _ in range(ATTEMPTS):
         # jgo trusts any file that exists, even a cut-off one, so each attempt has its own folder.
         with TemporaryDirectory(dir=folder) as scratch:
-            project = jgo.MavenContext(repo_cache=Path(scratch), timeout=30).project(
+            project = MavenContext(repo_cache=Path(scratch), timeout=30).project(
                 jar.group, jar.artifact
             )
             try:
