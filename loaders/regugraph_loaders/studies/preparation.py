@@ -125,7 +125,7 @@ def prepare(
     for position, column in enumerate(order):
         sample = selection.take(values[:, column], settings.collapse)
         if settings.is_linear:
-            sample = np.maximum(sample, 0) / _size(sample, preparation.levels)
+            sample = np.divide(np.maximum(sample, 0), _size(sample, preparation.levels))
             sample = np.log2(sample + np.float32(preparation.floor))
         elif settings.methylation and settings.scale == "log":
             sample = np.reciprocal(np.exp2(-sample.clip(-100, 100)) + np.float32(1))
