@@ -7,7 +7,7 @@ from regugraph_cypher.user_queries import steps
 
 # These are about all of a few nodes (loads, studies, runs, what is unpublished), or are run only
 # when knowledge is loaded or removed, and may go through the label's own index.
-FEW = r":(Network|Collection|GeneTable|Study|HAS_ASSAY|Run|SAME_AS|Unpublished)\b"
+FEW = r"[:&](Network|Collection|GeneTable|Study|HAS_ASSAY|Run|SAME_AS|Unpublished)\b"
 OF_ALL_KNOWLEDGE = {
     "explore/entity_names",
     "knowledge/entities",

@@ -1,12 +1,27 @@
 """The `regugraph` command: its subcommands, and the one place where an error becomes a message."""
 
 import logging
-from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
+from regugraph.cli import (
+    additions,
+    browse,
+    db,
+    demo,
+    explain,
+    explore,
+    history,
+    load_knowledge,
+    load_studies,
+    pathways,
+    publish,
+    serve,
+    show,
+    subtypes,
+)
 from regugraph.cli.terminal import Terminal, say
 from regugraph_messages import RegugraphError, logger
 
@@ -34,36 +49,19 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"max_content_width": 110},
 )
 load = typer.Typer(no_args_is_help=True, help="Put genes, networks, gene sets or studies in.")
-app.add_typer(load, name="load")
+load.add_typer(load_knowledge.commands)
+load.add_typer(load_studies.commands)
 
-for parent, name, modules in [
-    (load, None, ["load_knowledge", "load_studies"]),
-    (
-        app,
-        None,
-        [
-            "demo",
-            "subtypes",
-            "pathways",
-            "validate",
-            "additions",
-            "show",
-            "explore",
-            "explain",
-            "history",
-        ],
-    ),
-    (app, None, ["browse", "publish", "serve"]),
-    (app, "db", ["db"]),
-]:
-    for module in modules:
-        try:
-            commands = import_module(f"regugraph.cli.{module}").commands
-        except ModuleNotFoundError:
-            continue
-        parent.add_typer(commands, name=name) if name else parent.add_typer(commands)
+app.add_typer(demo.commands)
+app.add_typer(load, name="load")
+for module in (subtypes, pathways, show, explain, explore, additions, history):
+    app.add_typer(module.commands)
+for module in (browse, publish, serve):
+    app.add_typer(module.commands)
+app.add_typer(db.commands, name="db")
 
 
 def print_version(asked: bool) -> None:

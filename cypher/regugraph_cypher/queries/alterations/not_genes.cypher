@@ -1,5 +1,5 @@
 // Those of some regulators that are complexes, families or chemicals.
 UNWIND $names AS name
-MATCH (entity:Regugraph:Entity {key: 'entity/' + name})
+MATCH (entity:Entity:Regugraph {name: name})
 WHERE NOT entity:Gene
 RETURN name
