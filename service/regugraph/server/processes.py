@@ -52,7 +52,8 @@ def _end(process: psutil.Process, patience: float) -> None:
         process.terminate()
     deadline = time.monotonic() + patience
     # Not `wait`: in a container with no init, nothing ever collects an orphan's exit status.
-    while process.status() != psutil.STATUS_ZOMBIE:
+    # Its ports and files are released only with its last thread.
+    while process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
         if time.monotonic() > deadline:
             process.kill()
         time.sleep(0.02)
