@@ -1,8 +1,6 @@
 """What one command writes, staged where no query sees it. `publishing` makes it appear."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from itertools import repeat
 from typing import Any
 from uuid import uuid4
 
@@ -29,7 +27,6 @@ class Change:
         self.last_steps: list[tuple[str, dict[str, Any]]] = []
         self.retired: list[str] = []
         self._staged = 0
-        self._transaction: neo4j.Transaction | None = None
 
     def nodes(self, labels: str, rows: Rows) -> list[str]:
         """Stage a node for each row, and return their keys. `labels` is such as `Entity:Gene`.
@@ -51,11 +48,11 @@ class Change:
 
         One end must be a node of this change, or the edge is seen before publication.
         """
-        edges = pd.DataFrame({"source": list(sources), "target": list(targets)})
+        ends = pd.DataFrame({"source": pd.Index(sources), "target": pd.Index(targets)})
         values = pd.DataFrame(properties)
-        for start in range(0, len(edges), BATCH_EDGES):
+        for start in range(0, len(ends), BATCH_EDGES):
             window = slice(start, start + BATCH_EDGES)
-            self._edge_batch(relation, edges[window], values[window])
+            self._edge_batch(relation, ends[window], values[window])
 
     def retire(self, keys: Iterable[str]) -> None:
         """Take nodes out of the graph at publication. They are deleted after it."""
@@ -71,36 +68,26 @@ class Change:
 
     def run(self, query: str, /, **parameters: Any) -> neo4j.SummaryCounters:
         """Run a shipped query now. It must write only what stays unseen until publication."""
-        with self.together() as transaction:
-            return send(transaction, query, **parameters).consume().counters
-
-    @contextmanager
-    def together(self) -> Iterator[neo4j.Transaction]:
-        """Commit the block's batches as one."""
-        if self._transaction is not None:
-            yield self._transaction
-            return
         with self.graph.transaction() as transaction:
-            self._transaction = transaction
-            try:
-                yield transaction
-            finally:
-                self._transaction = None
+            written = send(transaction, query, **parameters).consume().counters
             transaction.commit()
+        return written
 
-    def _edge_batch(self, relation: str, edges: pd.DataFrame, values: pd.DataFrame) -> None:
+    def _edge_batch(self, relation: str, ends: pd.DataFrame, values: pd.DataFrame) -> None:
         # Each end is looked up once, and then found by its position.
-        source, sources = pd.factorize(edges["source"])
-        target, targets = pd.factorize(edges["target"])
-        maps = _records(values) if len(values.columns) else repeat({}, len(edges))
+        source, sources = pd.factorize(ends["source"])
+        target, targets = pd.factorize(ends["target"])
         written = self.run(
             "publishing/stage_edges",
             relation=relation,
             sources=sources.tolist(),
             targets=targets.tolist(),
-            edges=list(zip(source.tolist(), target.tolist(), maps, strict=True)),
+            source=source.tolist(),
+            target=target.tolist(),
+            names=list(values.columns),
+            columns=_columns(values),
         )
-        if written.relationships_created != len(edges):
+        if written.relationships_created != len(ends):
             raise RegugraphError(
                 f"Some nodes that {relation} edges should join were removed while this command "
                 "ran. Nothing was changed; run it again."
@@ -111,9 +98,12 @@ def _records(rows: Rows) -> Iterator[dict[str, Any]]:
     """Rows as new dicts, without their missing values."""
     if isinstance(rows, pd.DataFrame):
         names = list(rows.columns)
-        columns = [rows[name].to_numpy(dtype=object, na_value=None).tolist() for name in names]
-        return (dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True))
+        return (dict(zip(names, row, strict=True)) for row in zip(*_columns(rows), strict=True))
     return ({name: value for name, value in row.items() if not _missing(value)} for row in rows)
+
+
+def _columns(table: pd.DataFrame) -> list[list[Any]]:
+    return [column.to_numpy(dtype=object, na_value=None).tolist() for _, column in table.items()]
 
 
 def _missing(value: Any) -> bool:
