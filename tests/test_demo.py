@@ -64,6 +64,7 @@ def mirror(shared, tmp_path, monkeypatch):
 
 def test_the_colon_demo_runs_both_analyses_on_its_downloads(graph, mirror, cli):
     result = cli("demo", "colon", "--format", "json")
+    assert result.exit_code == 0, result.stderr
     assert sum(row["patients"] for row in json.loads(result.stdout)) == 15
     assert regugraph.runs("demo-colon")["analysis"].tolist() == ["subtypes", "CRC-vs-normal"]
     assert len(regugraph.show("pan", "demo-colon")) > 0

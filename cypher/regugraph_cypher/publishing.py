@@ -74,7 +74,7 @@ def _tidy(graph: Graph) -> None:
     """Sweep now. If the server is gone, the outcome stands and the next writer sweeps."""
     with suppress(UnavailableError), lock(graph, WRITERS) as transaction:
         _sweep(graph)
-        # Raised once more, for a reader that started while the last commit was being applied.
+        # Changed once more, for a reader that started while the last commit was being applied.
         send(transaction, "publishing/settle").consume()
         transaction.commit()
 

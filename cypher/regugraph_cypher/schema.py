@@ -9,7 +9,7 @@ FORMAT_VERSION = 1
 
 
 def revision(graph: Graph) -> int | None:
-    """A number that every publication raises, or None if nothing was ever written.
+    """A number that every publication changes, or None if nothing was ever written.
 
     Refuses a graph that a later release wrote.
     """

@@ -12,8 +12,9 @@ from regugraph_messages import UnavailableError
 
 def connect() -> Graph:
     """The graph, once it has answered and proved to be of a format that this release reads."""
+    graph = open_graph()
     try:
-        schema.revision(graph := open_graph())
+        schema.revision(graph)
     except UnavailableError:
         if os.environ.get("NEO4J_URI"):
             raise

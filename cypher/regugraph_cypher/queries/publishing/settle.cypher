@@ -1,3 +1,3 @@
 // Tell readers that the last publication has been applied in full.
 MATCH (format:Regugraph {key: 'format'})
-SET format.revision = format.revision + 1
+SET format.revision = toInteger(rand() * 2^53)

@@ -1,3 +1,3 @@
-// The graph's format version, and a number that every publication raises.
+// The graph's format version, and a number that every publication changes.
 MATCH (format:Regugraph {key: 'format'})
 RETURN format.version AS version, format.revision AS revision
