@@ -12,7 +12,7 @@ MOST_PATIENTS = 1000
 # With more, the test would find every slight departure from a Gaussian.
 MOST_TESTED = 150
 NULL_COHORTS = 40
-# Fitted gene weights favour chance splits, which the null cohorts lack: this bar passes about 5%.
+# Fitted gene weights favour chance splits, which the null cohorts lack; hence a high bar.
 CLEAR = 2.75
 
 
@@ -67,4 +67,4 @@ def _thinned(components: Matrix, most: int) -> Matrix:
     """At most so many patients, spread evenly from the most typical to the most extreme."""
     order = np.argsort(np.square(components).sum(axis=1))
     steps = np.linspace(0, len(order) - 1, min(most, len(order))).astype(int)
-    return components.take(order[steps], axis=0)
+    return np.asarray(components[order[steps]])
