@@ -37,7 +37,7 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
 
 def real_items(name: str, pathways: int) -> tuple[np.ndarray, np.ndarray]:
     """The up and down states of a cohort's best pathways, passed or not, and its classes."""
-    settings = Settings(max_pathways=pathways, top=1)
+    settings = Settings(max_pathways=pathways, top=1, permutations=100)
     found = fit({ASSAY: contrast(name)}, cohorts.genesets(), settings, descriptive=True)[ASSAY]
     return item_states(found.activities), found.candidates.design.is_case
 

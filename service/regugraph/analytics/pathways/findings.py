@@ -10,8 +10,7 @@ from regugraph.analytics.pathways.gsea import leading_edges
 from regugraph.analytics.pathways.limma import two_sided_p
 from regugraph.analytics.pathways.moments import Moments, class_moments
 from regugraph.analytics.pathways.pan import associations
-from regugraph.analytics.pathways.screening import enrich, jaccard
-from regugraph.analytics.pathways.settings import Settings
+from regugraph.analytics.pathways.screening import jaccard
 
 DIRECTIONS = np.array(["up", "down"])
 CIRCULAR = ["p", "q", "fdr", "fdr_t", "passed"]
@@ -30,11 +29,11 @@ class Findings:
     associations: pd.DataFrame
 
 
-def describe(fitted: AssayFit, settings: Settings, *, descriptive: bool) -> Findings:
+def describe(fitted: AssayFit, *, descriptive: bool) -> Findings:
     """A descriptive fit gets effect sizes alone: its p-values would be circular."""
     candidates = fitted.candidates
     genes = class_moments(candidates.scores, candidates.design.is_case)
-    enrichment = _enrichment(fitted, genes, settings)
+    enrichment = _enrichment(fitted, genes)
     members = candidates.members[fitted.chosen]
     case_rules, control_rules = (rules.items for rules in fitted.rules)
     rule, item = fitted.model.sets.items.nonzero()
@@ -51,10 +50,8 @@ def describe(fitted: AssayFit, settings: Settings, *, descriptive: bool) -> Find
     return Findings(*(table.drop(columns=hidden, errors="ignore") for table in tables))
 
 
-def _enrichment(fitted: AssayFit, genes: Moments, settings: Settings) -> pd.DataFrame:
-    candidates = fitted.candidates
-    # The robust screen needs no GSEA, so folds are spared it.
-    table = fitted.tests.join(enrich(candidates, settings)) if settings.robust else fitted.tests
+def _enrichment(fitted: AssayFit, genes: Moments) -> pd.DataFrame:
+    candidates, table = fitted.candidates, fitted.tests
     edges = leading_edges(genes.signal_to_noise, candidates.members, table["es"].to_numpy())
     names = candidates.genes.to_numpy()
     return table.assign(

@@ -67,15 +67,21 @@ def _fit_assay(
     activities, is_case = activity(candidates.scores, responsive), candidates.design.is_case
     states = item_states(activities)
     rules = mine_rules(states, is_case, settings), mine_rules(states, ~is_case, settings)
-    sets = _fit_sets(activities, is_case, rules)
+    sets = _fit_sets(activities, is_case, rules, robust=settings.robust)
     model = AssayModel(pathways, sets, fit_linear(sets.activities(activities), is_case))
     return AssayFit(model, candidates, tests, chosen, activities, rules)
 
 
-def _fit_sets(activities: Matrix, is_case: Mask, rules: tuple[Rules, Rules]) -> PathwaySets:
-    """CORG again: each rule's pathways, signed by its directions, joined by the moderated t."""
+def _fit_sets(
+    activities: Matrix, is_case: Mask, rules: tuple[Rules, Rules], *, robust: bool
+) -> PathwaySets:
+    """A rule's pathways, signed by its directions: all of them, or those that CORG picks.
+
+    Their genes were chosen on these samples already, and a second greedy choice overfits.
+    """
     items = csr_array(np.vstack([of_class.items for of_class in rules]).astype(np.float64))
     spread = np.nanstd(activities, axis=1)
-    responsive = responsive_members(item_scores(activities, spread), items, is_case, moderated_t)
+    scores = item_scores(activities, spread)
+    responsive = items if robust else responsive_members(scores, items, is_case, moderated_t)
     for_case = np.arange(items.shape[0]) < len(rules[0].items)
     return PathwaySets(for_case, items, responsive, spread)

@@ -14,7 +14,7 @@ from regugraph.analytics.pathways.closed_sets import Stack, fisher_logs, search
 from regugraph.analytics.pathways.settings import Thresholds
 from regugraph_messages import RegugraphError
 
-WORK_LIMIT = 20_000_000_000  # operations on words of 64 samples, for one class
+WORK_LIMIT = 10_000_000_000  # operations on words of 64 samples, for one class
 WORK_AT_ONCE = 50_000_000  # between looks at Ctrl-C
 FOUND_AT_ONCE = 512
 ROUNDING = 1e-9

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, cycle
 from operator import attrgetter
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from regugraph.analytics.arrays import Indices, Mask, Matrix
+from regugraph.analytics.arrays import Indices, Mask, Matrix, Vector
 from regugraph.analytics.multiple_testing import benjamini_hochberg
 from regugraph.analytics.pathways.corg import activity, responsive_members
 from regugraph.analytics.pathways.gsea import gsea
@@ -74,7 +74,7 @@ def find_candidates(
     return Candidates(names[sized], genes, members[sized], scores, design, scaling)
 
 
-def enrich(candidates: Candidates, settings: Settings) -> pd.DataFrame:
+def _enrich(candidates: Candidates, settings: Settings) -> pd.DataFrame:
     """GSEA of each set by signal-to-noise (`es`, `nes`, `fdr`) and by t (the same with `_t`)."""
     design = candidates.design
     permuted = exchanges(design).draw(settings.permutations, np.random.default_rng(settings.seed))
@@ -85,22 +85,23 @@ def enrich(candidates: Candidates, settings: Settings) -> pd.DataFrame:
 def screen(candidates: Candidates, settings: Settings, *, descriptive: bool) -> pd.DataFrame:
     """One row a set: its `q`, whether it `passed`, and its `rank` if it is among those kept.
 
-    A descriptive screen tests nothing, and keeps the sets with the largest effects.
+    Ranks go by the worse of the two ranks of |NES|. A descriptive screen tests nothing.
     """
-    if settings.robust:
-        table = _tested(candidates, settings, descriptive)
+    table = _enrich(candidates, settings)
+    if descriptive:
+        table["q"] = np.nan
+    elif settings.robust:
+        table["p"] = _set_test(candidates, settings)
+        table["q"] = benjamini_hochberg(table["p"].to_numpy())
     else:
-        table = enrich(candidates, settings)
-        table["q"] = np.nan if descriptive else table[["fdr", "fdr_t"]].max(axis=1)
+        table["q"] = table[["fdr", "fdr_t"]].max(axis=1)
     table["passed"] = table["q"] < settings.fdr
+
+    worse = table[["nes", "nes_t"]].abs().rank(ascending=False).max(axis=1).to_numpy()
     eligible = np.flatnonzero(table["passed"] | descriptive)
-    usual = USUAL_PATHWAYS if settings.robust or descriptive else None
-    most = settings.max_pathways or usual
-    if settings.robust:
-        kept = _best_by_activity(candidates, eligible, most)
-    else:
-        worse = table[["nes", "nes_t"]].abs().rank(ascending=False).max(axis=1).to_numpy()
-        kept = eligible[np.argsort(worse[eligible], kind="stable")][:most]
+    ranked = eligible[np.argsort(worse[eligible], kind="stable")]
+    most = settings.max_pathways or (USUAL_PATHWAYS if settings.robust or descriptive else None)
+    kept = ranked[_distinct_best(candidates, ranked, most)] if settings.robust else ranked[:most]
     return table.assign(rank=pd.Series(np.arange(len(kept)) + 1, index=kept))
 
 
@@ -119,33 +120,35 @@ def _membership(genesets: list[Sequence[str]], genes: pd.Index) -> csr_array:
     return csr_array((np.ones(len(pairs[0]), dtype=bool), pairs), shape=shape).astype(np.float64)
 
 
-def _tested(candidates: Candidates, settings: Settings, descriptive: bool) -> pd.DataFrame:
-    p = np.full(len(candidates.names), np.nan)
-    if not descriptive:
-        p = set_test(
-            candidates.scores,
-            candidates.members,
-            exchanges(candidates.design),
-            permutations=settings.permutations,
-            fdr=settings.fdr,
-            rng=np.random.default_rng(settings.seed),
-        )
-    return pd.DataFrame({"p": p, "q": benjamini_hochberg(p)})
+def _set_test(candidates: Candidates, settings: Settings) -> Vector:
+    return set_test(
+        candidates.scores,
+        candidates.members,
+        exchanges(candidates.design),
+        permutations=settings.permutations,
+        fdr=settings.fdr,
+        rng=np.random.default_rng(settings.seed),
+    )
 
 
-def _best_by_activity(candidates: Candidates, eligible: Indices, most: int | None) -> Indices:
-    """Order by the t of the activity, and skip a set that mostly repeats a better one."""
-    responsive = candidates.responsive(eligible)
-    t = np.empty(len(eligible))
-    for at in range(0, len(eligible), SETS_AT_ONCE):
+def _distinct_best(candidates: Candidates, ranked: Indices, most: int | None) -> Indices:
+    """Positions in `ranked`: in turn the most enriched set left, and the best at classifying.
+
+    The first kind says what the disease does to whole pathways. The second may owe its place to a
+    few genes, but makes the rules accurate. A set that mostly repeats a kept one is skipped.
+    """
+    members, responsive = candidates.members[ranked], candidates.responsive(ranked)
+    t = np.empty(len(ranked))
+    for at in range(0, len(ranked), SETS_AT_ONCE):
         activities = activity(candidates.scores, responsive[at : at + SETS_AT_ONCE])
         t[at : at + SETS_AT_ONCE] = class_moments(activities, candidates.design.is_case).pooled_t
 
-    members = candidates.members[eligible]
-    waiting = np.argsort(-np.abs(t).round(9), kind="stable")
+    orders = cycle([np.arange(len(t)), np.argsort(-np.abs(t).round(9), kind="stable")])
+    left = np.ones(len(ranked), dtype=bool)
     kept: list[int] = []
-    while len(waiting) and len(kept) != most:
-        kept.append(waiting[0])
-        overlaps = [jaccard(genes, genes[kept[-1:]])[:, 0] for genes in (members, responsive)]
-        waiting = waiting[np.maximum(*overlaps)[waiting] <= DUPLICATE]
-    return eligible[kept]
+    while left.any() and len(kept) != most:
+        order = next(orders)
+        kept.append(order[left[order]][0])
+        for genes in (members, responsive):
+            left &= jaccard(genes, genes[kept[-1:]])[:, 0] <= DUPLICATE
+    return np.sort(np.array(kept, dtype=int))

@@ -130,7 +130,7 @@ def _fit_and_publish(
     fits = fit(contrasts, genesets, settings, descriptive=classes.descriptive)
     _check_sets_were_tested({assay: len(one.tests) for assay, one in fits.items()}, settings)
     fits = {assay: one for assay, one in fits.items() if len(one.tests)}
-    findings = {a: describe(f, settings, descriptive=classes.descriptive) for a, f in fits.items()}
+    findings = {a: describe(f, descriptive=classes.descriptive) for a, f in fits.items()}
     names = (f"R{number}" for number in count(1))
     model = StoredModel(
         {assay: one.model for assay, one in fits.items()},
