@@ -40,7 +40,7 @@ def test_no_cell_of_a_workbook_is_a_formula_or_a_link(folder, study, names):
     cells = [cell for row in sheet.iter_rows() for cell in row]
     assert names.control in {cell.value for cell in cells}
     assert not [cell for cell in cells if cell.data_type == "f" or cell.hyperlink]
-    stored = pd.read_excel(folder / "contrast" / "tables.xlsx", "predictions", engine="calamine")
+    stored = pd.read_excel(folder / "contrast" / "tables.xlsx", "predictions", engine="openpyxl")
     assert np.allclose(stored["probability"], regugraph.show("predictions", study)["probability"])
 
 
