@@ -15,8 +15,6 @@ import pandas as pd
 import regugraph
 from regugraph.views.text import as_json, as_tsv
 from regugraph.web.notes import Note, collected
-from regugraph.workflows.connection import open_graph
-from regugraph_cypher.schema import revision
 from regugraph_messages import RegugraphError
 
 Format = Literal["json", "tsv"]
@@ -42,11 +40,11 @@ def encoded(rows: pd.DataFrame, notes: list[Note], format: Format) -> bytes:
 
 
 def require_database() -> None:
-    revision(open_graph())
+    regugraph.revision()
 
 
 def report(study: str, links: tuple[tuple[str, str], ...] = ()) -> str:
-    return _report(study, links, revision(open_graph()))
+    return _report(study, links, regugraph.revision())
 
 
 def export(study: str) -> bytes:
@@ -62,7 +60,7 @@ def export(study: str) -> bytes:
 
 
 @lru_cache(maxsize=4)
-def _report(study: str, links: tuple[tuple[str, str], ...], at: object) -> str:
+def _report(study: str, links: tuple[tuple[str, str], ...], revision: int | None) -> str:
     """It takes seconds to draw, and cannot change until something is published."""
     from regugraph.views.report import render_report  # matplotlib is slow to import
 

@@ -2,7 +2,6 @@
 
 import re
 from http import HTTPStatus
-from inspect import getdoc
 from operator import methodcaller
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
@@ -176,8 +175,8 @@ def _add_route(kind: type[Task]) -> None:
 
     body = Form(media_type="multipart/form-data") if kind.file_fields() else Body()
     submit.__annotations__["task"] = Annotated[kind, body]
-    about = {"name": kind.function, "summary": kind.action, "description": getdoc(kind)}
-    jobs.post(f"/{kind.path}", status_code=HTTPStatus.ACCEPTED, **about)(submit)
+    submit.__name__, submit.__doc__ = kind.function, kind.__doc__
+    jobs.post(f"/{kind.path}", status_code=HTTPStatus.ACCEPTED, summary=kind.action)(submit)
 
 
 for _kind in TASKS.values():

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from inspect import getdoc
 from typing import Any
 
+import pandas as pd
+
 import regugraph
 from regugraph.web.rendering import render
 from regugraph.web.tasks import Task
 from regugraph.web.tasks.loads import LoadContrast, LoadStudy
 from regugraph_messages import RegugraphError
 
+BLANK = {"": "\N{EN DASH}"}
 WIDGETS = {"boolean": "switch", "integer": "integer", "number": "number", "array": "ticks"}
 
 
@@ -58,7 +61,7 @@ def _widget(
     """How a field of JSON Schema is asked for, and the label of each value that it offers."""
     types = [each for each in field.get("anyOf", [field]) if each["type"] != "null"]
     first, optional = types[0], "anyOf" in field
-    default = {"": ""} if optional else {}
+    default = BLANK if optional else {}
     if is_file:
         return "files" if first["type"] == "array" else "file", {}
     if len(types) > 1:
@@ -68,17 +71,17 @@ def _widget(
     if first["type"] == "boolean" and optional:
         return "menu", default | {"true": "yes", "false": "no"}
     if first["type"] == "string" and offered:
-        return "menu", {"": ""} | offered
+        return "menu", BLANK | offered
     return WIDGETS.get(first["type"], "text"), offered or {}
 
 
 def _offers(study: str | None) -> dict[str, dict[str, str]]:
     """For each field that names something in the graph, what is there."""
     status = regugraph.status()
+    status = status[status["study"].isna() | (status["study"] == study)]
 
-    def names(kind: str, of_study: bool = False) -> dict[str, str]:
-        rows = status[(status["kind"] == kind) & (status["study"].eq(study) | (not of_study))]
-        return {name: name for name in rows["name"]}
+    def names(kind: str) -> dict[str, str]:
+        return {name: name for name in status.loc[status["kind"] == kind, "name"]}
 
     offers = {"networks": names("network"), "genesets": names("genesets")}
     if study is None:
@@ -91,10 +94,10 @@ def _offers(study: str | None) -> dict[str, dict[str, str]]:
         "groups": groups,
         "case": classes,
         "control": classes | {"rest": "rest (the other patients)"},
-        "analysis": names("analysis", of_study=True),
-        "subtypes": names("analysis", of_study=True),
+        "analysis": names("analysis"),
+        "subtypes": names("analysis"),
     }
 
 
-def _sizes(labels: Any) -> dict[str, str]:
+def _sizes(labels: pd.Series) -> dict[str, str]:
     return {name: f"{name} ({size})" for name, size in labels.value_counts().sort_index().items()}

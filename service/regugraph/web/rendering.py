@@ -10,7 +10,11 @@ from regugraph.views.pages import environment
 
 def url(path: str, /, **query: Any) -> str:
     """Users' names go in the query, where a slash or `..` is text like any other."""
-    given = {name: value for name, value in query.items() if value not in (None, "")}
+    given = {
+        name: str(value).lower() if isinstance(value, bool) else value
+        for name, value in query.items()
+        if value not in (None, "")
+    }
     return f"{path}?{urlencode(given, doseq=True)}" if given else path
 
 

@@ -34,7 +34,7 @@ FOLDER_VARIABLES = ("REGUGRAPH_HOME", "REGUGRAPH_DOWNLOADS")
 class Worker:
     """One process, which can be started again after it was stopped or died.
 
-    It works in `folder`. A `patient` one yields the processor to all others.
+    It works in `folder`. A `patient` one has a lower priority.
     """
 
     def __init__(self, folder: Path, *, patient: bool = False) -> None:
@@ -125,7 +125,7 @@ def _serve(pipe: Connection, folder: Path, patient: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the service, which then stops us
     Thread(target=_end_with_service, daemon=True).start()
     if patient and hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(5)
     _move_to(folder)
     import_module("regugraph.web.answers")
     with listening(pipe.send), suppress(EOFError, BrokenPipeError):
