@@ -1,7 +1,7 @@
 """What one command writes, staged where no query sees it. `publishing` makes it appear."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 from uuid import uuid4
 
 import neo4j
@@ -10,7 +10,7 @@ import pandas as pd
 from regugraph_cypher.graph import Graph, send
 from regugraph_messages import RegugraphError
 
-Rows = pd.DataFrame | Iterable[Mapping[str, Any]]
+Rows: TypeAlias = pd.DataFrame | Iterable[Mapping[str, Any]]
 
 # A batch is a transaction, which the server holds in memory.
 BATCH_NODES = 10_000

@@ -61,7 +61,7 @@ class Graph:
     def rows(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
         """The records of a shipped read query."""
         with self.session(neo4j.READ_ACCESS) as session:
-            return [dict(record.items()) for record in send(session, query, **parameters)]
+            return [dict(record) for record in send(session, query, **parameters)]
 
     def table(self, query: str, /, **parameters: Any) -> pd.DataFrame:
         """The same as a DataFrame, which has its columns even when it has no rows."""

@@ -7,7 +7,7 @@ Whatever is unpublished when a writer gets the lock is left over, and is swept u
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import neo4j
 
@@ -59,7 +59,7 @@ def consistently(graph: Graph, read: Callable[[], T]) -> T:
 
 
 def _publish(transaction: neo4j.Transaction, change: Change) -> None:
-    steps = [
+    steps: list[tuple[str, dict[str, Any]]] = [
         ("publishing/publish", {"change": change.id}),
         ("publishing/retire", {"keys": sorted(set(change.retired))}),
         *change.last_steps,

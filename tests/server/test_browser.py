@@ -1,11 +1,10 @@
 import re
-import shutil
 from collections import Counter
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import regugraph
 from regugraph.analytics.simulation import CASE, CONTROL, simulate
@@ -27,13 +26,10 @@ def truth(module_graph):
 
 
 @pytest.fixture
-def page(server):
+def page(server, chromium):
     if not server.browser_url:
         pytest.skip("only the local server has a styled Browser")
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
+    with chromium.new_page() as page:
         page.set_default_timeout(120_000)
         yield page
 

@@ -1,10 +1,8 @@
-import shutil
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 import regugraph
 from regugraph.analytics.simulation import CASE, simulate
@@ -50,11 +48,3 @@ def study(module_graph, names):
     contrast = {"case": names.case, "control": names.control, "name": names.analysis}
     regugraph.pathways(names.study, **contrast, permutations=200, top=20)
     return names.study
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)

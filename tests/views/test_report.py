@@ -1,4 +1,4 @@
-"""The report of a study that has every analysis, in a real browser."""
+"""The report of a study that has every analysis, in a real chromium."""
 
 import pytest
 from playwright.sync_api import expect
@@ -30,9 +30,9 @@ def report(study, tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser, report):
+def page(chromium, report):
     """The open report. It must log no error, and ask for nothing but itself."""
-    page, faults, requests = browser.new_page(offline=True), [], []
+    page, faults, requests = chromium.new_page(offline=True), [], []
     page.set_default_timeout(120_000)
     page.on("console", lambda line: faults.append(line.text))
     page.on("pageerror", faults.append)

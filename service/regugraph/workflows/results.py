@@ -50,8 +50,8 @@ def tables() -> pd.DataFrame:
         for kind, named in analyses.tables()
         for name, table in named.items()
     ]
-    sheet = (SHEET, None, [], "The sample sheet.")
-    return pd.DataFrame([sheet, *rows], columns=["table", "kind", "filters", "shows"])
+    columns = ["table", "kind", "filters", "shows"]
+    return pd.DataFrame([(SHEET, None, [], "The sample sheet."), *rows], columns=columns)
 
 
 def read_table(graph: Graph, run: Run, what: str) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from regugraph.views.figures.colours import DOWN, NEUTRAL, Colours, legend
 from regugraph.views.figures.drawing import INK, MUTED, NARROW, Drawing, Hint, label
 from regugraph.views.pages import readable
-from regugraph.workflows.evidence.validation import STABLE
+from regugraph.workflows.evidence.tables import STABLE
 from regugraph_messages import counted
 
 

@@ -8,7 +8,7 @@ from regugraph.analytics.evidence.associations import ALPHA
 from regugraph.analytics.subtypes.number import CLEAR
 from regugraph.views.findings.finding import NAMED, Finding, chance, command
 from regugraph.views.snapshots import Analysis
-from regugraph.workflows.evidence.validation import STABLE
+from regugraph.workflows.evidence.tables import STABLE
 from regugraph.workflows.subtypes.settings import AUTO
 from regugraph_messages import counted, listing
 

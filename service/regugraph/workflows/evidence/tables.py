@@ -43,6 +43,7 @@ STORED: dict[str, dict[str, Any]] = {
         "repeats": int,
     },
 }
+STABLE = 0.75  # the usual rule of thumb for a mean Jaccard index
 
 
 def stability(graph: Graph, run: Run) -> pd.DataFrame:

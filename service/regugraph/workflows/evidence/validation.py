@@ -23,7 +23,6 @@ from regugraph_cypher.studies import Study, read_cohort
 from regugraph_messages import RegugraphError, listing, note, warn
 
 REPEATS = 30
-STABLE = 0.75  # the usual rule of thumb for a mean Jaccard index
 SUMMARY = ["measure", "of", "k", "value", "low", "high"]
 
 
@@ -122,7 +121,7 @@ def _warn_of_doubts(run: Run, table: pd.DataFrame) -> None:
             f'{share:.0%} of the refits of "{run.analysis}" found no clear subtypes. These may be '
             "cuts through a continuum, however stable they are."
         )
-    if shaky := own["subtype"][own["stability"] < STABLE].tolist():
+    if shaky := own["subtype"][own["stability"] < tables.STABLE].tolist():
         warn(
             f'In "{run.analysis}", {listing(shaky)} came back poorly when a tenth of the patients '
             "were left out. The `stability` table has the other numbers of subtypes."

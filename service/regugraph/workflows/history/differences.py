@@ -83,8 +83,8 @@ def _subtype_facts(graph: Graph, run: Run) -> Facts:
 
 
 def _pathway_facts(graph: Graph, run: Run) -> Facts:
-    def rows(what: str) -> Iterator[dict[str, str]]:
-        return iter(read_table(graph, run, what).to_dict("records"))
+    def rows(what: str) -> list[dict[str, str]]:
+        return list(read_table(graph, run, what).to_dict("records"))
 
     facts = {}
     for row in rows("predictions"):
