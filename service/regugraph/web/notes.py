@@ -30,7 +30,6 @@ Listener = Callable[[Note | Progress], None]
 def listening(listener: Listener) -> Iterator[None]:
     """Pass on all that this process says within the block."""
     handler = _Relay(listener)
-    logger.setLevel(logging.DEBUG)
     logger.addHandler(handler)
     try:
         yield

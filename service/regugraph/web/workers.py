@@ -1,6 +1,7 @@
 """Worker processes. Unlike threads they share no GIL, and one that overruns can be stopped."""
 
 import asyncio
+import logging
 import multiprocessing
 import os
 import signal
@@ -24,7 +25,7 @@ import psutil
 
 from regugraph.web.notes import Listener, Note, Progress, listening
 from regugraph.web.refusals import FAULT, RefusalError, refusal_of
-from regugraph_messages import RegugraphError
+from regugraph_messages import RegugraphError, logger
 
 T = TypeVar("T")
 
@@ -128,6 +129,7 @@ def _serve(pipe: Connection, folder: Path, patient: bool) -> None:
         os.nice(5)
     _move_to(folder)
     import_module("regugraph.web.answers")
+    logger.setLevel(logging.DEBUG)
     with listening(pipe.send), suppress(EOFError, BrokenPipeError):
         pipe.send("ready")
         while True:
