@@ -94,8 +94,8 @@ def second_cohort(name: str, settings: Settings, options: argparse.Namespace) ->
 
 
 STUDIES = {
-    "nested": (nested, list(CONTRASTS)),
-    "shuffled": (shuffled, list(CONTRASTS)[:4]),
+    "nested": (nested, list(CONTRASTS)[:4]),
+    "shuffled": (shuffled, ["prostate_singh"]),
     "second-cohort": (second_cohort, ["prostate_singh"]),
 }
 
