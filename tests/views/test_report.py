@@ -1,4 +1,4 @@
-"""The report of a study that has every analysis, in a real chromium."""
+"""The report of a study that has every analysis, in a real browser."""
 
 import pytest
 from playwright.sync_api import expect
