@@ -54,6 +54,25 @@ def test_the_same_sample_again_changes_nothing(small):
     assert portable.census(small) == before
 
 
+def test_a_name_that_r_rewrote_is_no_second_sample(small):
+    for name in ("27-A", "X27.A"):
+        answers = regugraph.add(NAME, TRUTH.expression[["T27"]].set_axis([name], axis=1))
+        assert answers["sample"].tolist() == ["27-A"]
+    assert len(regugraph.show("samples", NAME)) == len(FIRST) + 1
+
+
+def test_a_sheet_that_comes_later_is_not_ignored(small, caplog):
+    values, later = TRUTH.expression[["T27"]], pd.DataFrame({"sample": ["T27"]})
+    regugraph.add(NAME, values)
+    regugraph.add(NAME, values, samples=later.assign(weight=71))
+    with pytest.raises(RegugraphError, match="other entries in the sheet"):
+        regugraph.add(NAME, values, samples=later.assign(group="tumor"))
+    assert "Not among the groups" in caplog.text
+    regugraph.add(NAME, values, samples=later.assign(group="tumour"), replace=True)
+    stored = regugraph.show("samples", NAME).set_index("sample").loc["T27"]
+    assert (stored["group"], stored["weight"]) == ("tumour", 71)
+
+
 def test_other_values_or_another_group_need_replace(small):
     before = portable.census(small)
     other = TRUTH.expression[["T27"]].set_axis(["T01"], axis=1)
