@@ -50,6 +50,7 @@ class Pathways(Task, function="pathways", action="Find pathways"):
     lift: float | None = rarely("A rule's lift must be above", "Default: 1.")
     top: Count | None = rarely("Rules kept for a class", "Default: 250.")
     block: Text | None = rarely("Permute within this column", "Or none. Default: batch.")
+    unpaired: bool = rarely("Permute across patients, not within them", default=False)
     subtypes: Text | None = rarely("Whose subtypes are meant", "An analysis. Default: the latest.")
     name: Text | None = rarely("Name of the analysis", NAME)
     seed: Count | None = rarely("Seed", "Default: 0.")

@@ -55,7 +55,8 @@ class Task(BaseModel):
     def call(self, folder: Path) -> Callable[[ModuleType], pd.DataFrame]:
         """Save the uploads in `folder`. The result, given `regugraph`, does the work."""
         files = {name: uploads.save(sent, folder / name) for name, sent in self._uploads().items()}
-        return self._bind(self.model_dump(exclude=set(files), exclude_none=True) | files)
+        # An analysis repeats its stored settings only if it is given none, not even a default.
+        return self._bind(self.model_dump(exclude=set(files), exclude_defaults=True) | files)
 
     def _bind(self, keywords: dict[str, Any]) -> Callable[[ModuleType], pd.DataFrame]:
         return methodcaller(self.function, **keywords)
