@@ -123,3 +123,11 @@ def test_among_several_networks_only_a_subtypes_run_chooses(cli):
     table = regugraph.explain("both", PATIENT)
     assert len(step(table, "targets")) > 0
     assert table["sign"].isna().all()
+
+
+def test_a_network_of_other_genes_leaves_a_pathway_its_own_steps(cli):
+    foreign = SIMULATION.network.assign(target=SIMULATION.network["target"] + "x")
+    regugraph.load_network(foreign, name="another", replace=True)
+    result = cli("explain", "alone", "SIM-PATHWAY-01")
+    assert "responds through" in result.stdout
+    assert "enough measured targets" in result.stderr

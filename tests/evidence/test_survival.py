@@ -79,6 +79,12 @@ def test_unknown_cells_are_left_out_and_a_patient_counts_once():
     assert set(SHEET.index) - set(follow_up(SUBTYPES, sheet).index) == {0, 1, 6}
 
 
+def test_a_patient_counts_once_though_their_samples_have_different_times():
+    sheet = SHEET.assign(patient=[f"P{i}" for i in range(21)] + ["P0"])
+    assert sheet["time"][0] != sheet["time"][21]
+    assert set(SHEET.index) - set(follow_up(SUBTYPES, sheet).index) == {21}
+
+
 def test_a_subtype_that_left_before_the_first_event_adds_nothing_to_the_test():
     early = pd.DataFrame({"subtype": ["S0"], "time": [1.0], "event": [False]}, index=[99])
     table = survival_summary(pd.concat([follow_up(SUBTYPES, SHEET), early]))

@@ -158,5 +158,5 @@ def test_group_mode_is_resampled_and_never_scored_on_its_own_groups(method):
 def test_a_fit_that_needs_all_its_patients_is_refused():
     load("few", SIMULATION.expression.iloc[:, 24:])
     regugraph.subtype("few", k=3)
-    with pytest.raises(RegugraphError, match="cannot be repeated on 90%"):
+    with pytest.raises(RegugraphError, match=r"cannot be repeated on 90%.* takes 7 of them"):
         regugraph.validate("few", repeats=2)

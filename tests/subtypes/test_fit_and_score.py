@@ -99,6 +99,23 @@ def test_missing_genes_do_not_shrink_activities(planted, fits):
     assert (whole * partial).sum() / np.square(whole).sum() == pytest.approx(1, abs=0.05)
 
 
+def test_a_file_without_the_faint_genes_gives_the_others_their_log_ratios(planted, fits):
+    model, level = fits["robust"].model, planted.values.mean(axis=1)
+    kept = level > np.quantile(level, 0.2)
+    partial = np.where(kept[:, None], planted.values, np.nan)
+    whole, found = (model.regulators.log_ratios(v)[kept] for v in (planted.values, partial))
+    np.testing.assert_allclose(found, whole, atol=0.1)
+    assert not score(model, partial).unlike.any()
+
+
+def test_copies_of_one_population_are_no_subtypes(planted):
+    twice = np.tile(planted.controls, 2)
+    found = fit(
+        planted.values[:, twice], planted.regulons, patients=np.arange(40), controls=twice[:0]
+    )
+    assert not found.model.structure.clear
+
+
 def test_new_patients_are_placed_and_another_tissue_is_not(planted):
     first, later = np.split(planted.patients, [45])
     found = fit(planted.values, k=3, **planted.study | {"patients": first})

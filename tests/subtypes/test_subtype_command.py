@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
@@ -172,6 +173,26 @@ def test_no_clear_subtypes_is_a_result(load, cli):
     assert not regugraph.show("solutions", "uniform")["chosen"].any()
     for name in TABLES:
         assert cli("show", name, "uniform").exit_code == 0
+
+
+def test_two_samples_of_each_patient_make_no_subtypes(load, simulation):
+    once = simulation.expression.filter(like="H")
+    again = once.add_suffix("b") + np.random.default_rng(0).normal(0, 0.2, once.shape)
+    sheet = pd.DataFrame({"sample": [*once, *again], "group": CASE, "patient": [*once, *once]})
+    regugraph.load_study("twice", once.join(again), samples=sheet)
+    assert regugraph.subtype("twice")["subtype"].isna().all()
+    assert regugraph.validate("twice", repeats=2)[["k", "value"]].to_numpy().tolist() == [[1, 1]]
+
+
+def test_a_constant_sample_gets_no_subtype(load, simulation, cli):
+    blank = simulation.expression.assign(T02=5.1)
+    regugraph.load_study("blank", blank, samples=simulation.sheet, control=CONTROL)
+    assert "Left out T02" in cli("subtype", "blank", "--k", "3").stderr
+    assert "T02" not in set(regugraph.show("subtypes", "blank")["sample"])
+    assert regugraph.predict("blank", blank[["T01", "T02"]])["activated"].map(len).tolist() == [
+        3,
+        0,
+    ]
 
 
 def test_group_mode_gives_both_dendrograms_and_the_variance_check(load, cli):

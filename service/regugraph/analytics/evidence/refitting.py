@@ -23,6 +23,7 @@ class Recipe:
     regulons: Regulons
     patients: Indices
     controls: Indices
+    origins: Indices
     method: str
     k: int | None
     seed: int
@@ -48,6 +49,7 @@ def refit_patients(recipe: Recipe, rivals_k: int | None, drawn: Indices) -> Refi
         controls=recipe.controls,
         method=recipe.method,
         seed=recipe.seed,
+        origins=recipe.origins[drawn],
     )
     cuts = {k: cut(found, k).labels for k in recipe.solutions}
     labels = cut(found, recipe.k).labels if recipe.k else found.labels

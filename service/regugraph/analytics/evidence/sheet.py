@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from regugraph.analytics.arrays import Indices
+
 # Clinical exports write these for "nobody knows": [Not Available], '--, unknown.
 UNKNOWN = r"(?i)|\[[a-z ]+\]|'?--+|\?|n/?a|nan|unknown|missing|not (available|reported|applicable)"
 TECHNICAL = re.compile(
@@ -45,12 +47,21 @@ def survival_columns(sheet: pd.DataFrame) -> list[str]:
 
 def one_per_patient(cells: pd.Series, sheet: pd.DataFrame) -> pd.Series:
     """Each patient's first cell, where it is a fact about the patient: it must not count twice."""
-    if "patient" not in sheet:
-        return cells
-    patients = known(sheet["patient"]).reindex(cells.index)
-    if (cells.groupby(patients).nunique() > 1).any():
-        return cells
-    return cells[patients.isna() | ~patients.duplicated()]
+    patients = patient_numbers(sheet)[cells.index]
+    return cells if (cells.groupby(patients).nunique() > 1).any() else cells[~patients.duplicated()]
+
+
+def patient_numbers(sheet: pd.DataFrame) -> pd.Series:
+    """Each sample's patient, as a number. A sample with no `patient` is its own."""
+    names = sheet.get("patient", pd.Series(None, sheet.index))
+    numbers = pd.factorize(names.where(names.index.isin(known(names).index)))[0]
+    own = len(sheet) + np.arange(len(sheet))
+    return pd.Series(np.where(numbers < 0, own, numbers), sheet.index)
+
+
+def origins(sheet: pd.DataFrame) -> Indices:
+    """A number for each sample, which replicates share: those of one patient and one group."""
+    return np.asarray(sheet.groupby([patient_numbers(sheet), "group"], dropna=False).ngroup())
 
 
 def _words(name: str) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.stats import CensoredData, chi2, ecdf
 from statsmodels.duration.survfunc import survdiff
 
-from regugraph.analytics.evidence.sheet import known, one_per_patient, survival_columns
+from regugraph.analytics.evidence.sheet import known, patient_numbers, survival_columns
 from regugraph_messages import RegugraphError, counted, listing, note
 
 EVENTS = {
@@ -30,10 +30,10 @@ def follow_up(subtypes: pd.Series, sheet: pd.DataFrame) -> pd.DataFrame:
     complete = table.dropna().astype({"event": bool})
     if len(complete) < len(table):
         note(f"Left out {counted(len(table) - len(complete), 'sample')} with no time or no event.")
-    patients = one_per_patient(complete["time"], sheet).index
-    if len(patients) < len(complete):
-        note("A patient with several samples counts once, with the first sample's subtype.")
-    return complete.loc[patients]
+    repeated = patient_numbers(sheet)[complete.index].duplicated()
+    if repeated.any():
+        note("A patient with several samples counts once, as the first of them.")
+    return complete[~repeated]
 
 
 def kaplan_meier(patients: pd.DataFrame) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from regugraph.analytics.multiple_testing import benjamini_hochberg
 from regugraph.analytics.regulators.calibration import Calibration
 from regugraph.analytics.regulators.profiles import (
     BLOCK,
+    allow_for_missing,
     blocks,
     by_block,
     gene_means,
@@ -39,7 +40,7 @@ class RegulatorModel:
         """The samples in `columns` (default: all), standardised, minus the reference."""
         if self.reference is None:
             return values if columns is None else values[:, columns]
-        profiles = standardise(values, columns)
+        profiles = allow_for_missing(standardise(values, columns), self.reference)
         profiles -= self.reference[:, None]
         return profiles
 
@@ -82,7 +83,7 @@ def fit_regulators(
     """The controls' mean and the spread of their scores; with no controls, the patients' mean."""
     profiles = standardise(values, controls if len(controls) else patients)
     reference = gene_means(profiles)
-    healthy = profiles[:, : len(controls)]
+    healthy = allow_for_missing(profiles[:, : len(controls)], reference)
     healthy -= reference[:, None]
     calibration = Calibration.from_scores(signed_scores(regulons, healthy))
     return RegulatorModel(method, regulons, reference, calibration)

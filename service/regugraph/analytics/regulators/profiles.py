@@ -13,6 +13,8 @@ from scipy.sparse import csr_array
 from regugraph.analytics.arrays import Indices, Mask, Matrix, Vector
 
 BLOCK = 64  # samples at a time: their values stay in the processor's cache
+ROUNDING = 1e-5  # of single precision, in a sum over all the genes
+LEAST_VARIANCE = 0.1  # of a complete sample's
 
 
 def blocks(profiles: Matrix) -> Iterator[Matrix]:
@@ -34,8 +36,25 @@ def standardise(values: Matrix, columns: Indices | None = None) -> Matrix:
         profile[:] = values[:, column]
         missing = np.isnan(profile)
         measured = profile[~missing] if missing.any() else profile
-        with np.errstate(invalid="ignore"):  # a constant sample says nothing: all of it is missing
-            profile[:] = (profile - measured.mean()) / measured.std()
+        mean, spread = measured.mean(), measured.std()
+        # A constant sample says nothing: all of it is missing.
+        profile[:] = (profile - mean) / spread if spread > ROUNDING * abs(mean) else np.nan
+    return profiles
+
+
+def allow_for_missing(profiles: Matrix, usual: Vector) -> Matrix:
+    """Give an incomplete sample, in place, the mean and spread that its genes usually have.
+
+    `profiles` are standardised, and `usual` is their average. Otherwise a file without the faint
+    genes would seem to have all the others lowered.
+    """
+    known = ~np.isnan(usual)
+    for profile in profiles.T:
+        measured = known & ~np.isnan(profile)
+        if 0 < np.count_nonzero(measured) < np.count_nonzero(known):
+            present = usual[measured]
+            variance = max(1 + present.var() - usual[known].var(), LEAST_VARIANCE)
+            profile[:] = profile * np.sqrt(variance) + present.mean()
     return profiles
 
 

@@ -27,6 +27,7 @@ from regugraph_messages import RegugraphError, counted
 
 CLUSTERINGS = {"robust": cluster_by_activity, "published": cluster_by_targets}
 NO_SUBTYPE = -1
+FEWEST_TO_CHOOSE = 2 * FEWEST_MEMBERS
 
 
 @dataclass(frozen=True)
@@ -101,11 +102,12 @@ def fit(
     method: str = "robust",
     k: int | None = None,
     seed: int = 0,
+    origins: Indices | None = None,
 ) -> Fit:
     """Find regulator clusters and subtypes among the columns `patients` of genes x samples.
 
     `values` are on a log scale, with NaN where missing. With no `k` the number is chosen, and
-    the default method may find no clear subtypes.
+    the default method may find no clear subtypes. Replicates share a number in `origins`.
     """
     _require_patients(len(patients), k)
     regulators = fit_regulators(
@@ -119,9 +121,17 @@ def fit(
         points = Correlation().points(found.activities)
         ks = candidates(len(patients))
         return cut(found, best_silhouette(ward_tree(points), points, "sqeuclidean", ks))
-    structure = find_structure(Components.of(found.activities).components(found.activities), seed)
+    tested = _distinct(found.activities, patients if origins is None else origins)
+    _require_patients(tested.shape[1], k)
+    structure = find_structure(Components.of(tested).components(tested), seed)
     found = replace(found, model=replace(found.model, structure=structure))
     return cut(found, structure.k) if structure.clear else found
+
+
+def _distinct(activities: Matrix, origins: Indices) -> Matrix:
+    """Without replicates and copies, each of which the test would take for a small group."""
+    first = activities[:, np.sort(np.unique(origins, return_index=True)[1])]
+    return np.asarray(first[:, np.sort(np.unique(first, axis=1, return_index=True)[1])])
 
 
 def uncut(regulators: RegulatorModel, log_ratios: Matrix, teachers: Matrix, seed: int) -> Fit:
@@ -186,7 +196,7 @@ def _placed(
 def _require_patients(patients: int, k: int | None) -> None:
     if k is not None and k < 2:
         raise RegugraphError(f"--k must be 2 or more, not {k}. For no subtypes: --regulators-only.")
-    needed = 2 * (FEWEST_MEMBERS if k is None else k)
+    needed = FEWEST_TO_CHOOSE if k is None else 2 * k
     if patients < needed:
         goal = "choose a number of subtypes" if k is None else f"find {k} subtypes"
         fewer = f"Pass --k {patients // 2}, or" if patients >= 4 else "Add samples, or pass"

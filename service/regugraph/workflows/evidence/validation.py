@@ -10,8 +10,10 @@ from regugraph.analytics.arrays import Indices
 from regugraph.analytics.evidence import stability
 from regugraph.analytics.evidence.refitting import Recipe, refit_groups, refit_patients
 from regugraph.analytics.evidence.resampling import subsamples
+from regugraph.analytics.evidence.sheet import origins
 from regugraph.analytics.evidence.stability import Refit
 from regugraph.analytics.parallel import each
+from regugraph.analytics.subtypes.model import FEWEST_TO_CHOOSE
 from regugraph.workflows.evidence import tables
 from regugraph.workflows.subtypes.settings import AUTO
 from regugraph.workflows.subtypes.stored import PATIENT, read_model, read_samples
@@ -36,6 +38,11 @@ def validate_run(
     recipe, patients, k = _recipe(graph, study, run)
     rivals_k = _rivals_k(run, patients["group"], k)
     draws = subsamples(len(patients), repeats or REPEATS, seed)
+    if not run.settings["by_group"] and len(draws[0]) < FEWEST_TO_CHOOSE:
+        raise RegugraphError(
+            "Its fit cannot be repeated on 90% of its patients: that takes "
+            f"{FEWEST_TO_CHOOSE + 1} of them, and it has {len(patients)}."
+        )
     refit = _refit(run, recipe, patients["group"], rivals_k)
     try:
         refits = each(refit, draws, f"Resampling {run.analysis}", memory=recipe.memory)
@@ -68,6 +75,7 @@ def _recipe(graph: Graph, study: Study, run: Run) -> tuple[Recipe, pd.DataFrame,
         regulons=model.regulators.regulons,
         patients=np.flatnonzero(patient),
         controls=np.flatnonzero(~patient),
+        origins=origins(cohort.samples[patient]),
         method=run.method,
         k=None if run.settings["k"] == AUTO else run.settings["k"],
         seed=model.seed,

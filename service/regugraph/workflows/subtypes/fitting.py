@@ -9,6 +9,7 @@ import pandas as pd
 
 from regugraph.analytics.arrays import Indices
 from regugraph.analytics.evidence.associations import warn_of_batches
+from regugraph.analytics.evidence.sheet import origins
 from regugraph.analytics.regulators.calls import RegulatorModel, contrast_model, fit_regulators
 from regugraph.analytics.regulators.regulons import Regulons, build_regulons
 from regugraph.analytics.subtypes.groups import fit_groups
@@ -27,7 +28,7 @@ from regugraph_cypher.knowledge import read_network
 from regugraph_cypher.locks import study_lock
 from regugraph_cypher.runs import Run, read_runs
 from regugraph_cypher.studies import Cohort, Study, assay_checksum, find_study, read_cohort
-from regugraph_messages import RegugraphError, counted, listing, note
+from regugraph_messages import RegugraphError, counted, listing, note, warn
 
 
 def subtype(
@@ -94,7 +95,7 @@ def _analyse(
     settings: Settings,
     earlier: Run | None,
 ) -> Outcome:
-    patients, controls = _roles(study, cohort.samples, settings)
+    patients, controls = _roles(study, cohort, settings)
     if settings.regulators_only:
         model = _regulator_model(study, cohort, regulons, patients, controls, settings.method)
         return calls_outcome(model, cohort, patients, controls, study.control)
@@ -104,15 +105,19 @@ def _analyse(
     return fit_outcome(found, cohort, patients, controls, study.control)
 
 
-def _roles(study: Study, samples: pd.DataFrame, settings: Settings) -> tuple[Indices, Indices]:
+def _roles(study: Study, cohort: Cohort, settings: Settings) -> tuple[Indices, Indices]:
     """The positions of the patients to analyse, and of the controls."""
+    samples = cohort.samples
     control = is_control(samples, study.control)
     patient = samples["group"].isin(settings.groups).to_numpy() if settings.groups else ~control
     if settings.by_group and (without := patient & samples["group"].isna().to_numpy()).any():
         names = samples.index[without]
         note(f"Left out {counted(len(names), 'sample')} with no group: {listing(names, 3)}.")
         patient = patient & ~without
-    return np.flatnonzero(patient), np.flatnonzero(control)
+    varies = np.fmax.reduce(cohort.values) > np.fmin.reduce(cohort.values)
+    if len(names := samples.index[(patient | control) & ~varies]):
+        warn(f"Left out {listing(names, 3)}: every gene has the same value there.")
+    return np.flatnonzero(patient & varies), np.flatnonzero(control & varies)
 
 
 def _regulator_model(
@@ -149,7 +154,13 @@ def _fit(
     if settings.by_group:
         diagnoses, _ = pd.factorize(cohort.samples["group"].iloc[patients], sort=True)
         return fit_groups(cohort.values, regulons, diagnoses=diagnoses, **shared)
-    return fit(cohort.values, regulons, seed=settings.seed, **shared)
+    numbers = origins(cohort.samples.iloc[patients])
+    if k is None and settings.method == "robust" and (people := len(set(numbers))) < len(numbers):
+        note(
+            'Samples with the same "patient" and group count once in the test for subtypes: '
+            f"{people:,} of {len(numbers):,}."
+        )
+    return fit(cohort.values, regulons, seed=settings.seed, origins=numbers, **shared)
 
 
 def _with_earlier_names(graph: Graph, earlier: Run, found: Fit, patients: pd.Index) -> Fit:

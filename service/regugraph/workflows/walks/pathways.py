@@ -14,7 +14,7 @@ from regugraph.workflows.walks.steps import ACTIVE, Network, Start, Steps, steps
 from regugraph_cypher.graph import Graph
 from regugraph_cypher.runs import Run
 from regugraph_cypher.studies import EXPRESSION, read_cohort
-from regugraph_messages import note
+from regugraph_messages import RegugraphError, note
 
 
 @dataclass(frozen=True)
@@ -93,15 +93,21 @@ class PathwayWalks:
         """Each regulator's signed score between the very samples that the run compared."""
         compared = self.graph.table("pathways/compared", run=self.run.key)
         roles = compared[compared["assay"] == EXPRESSION].set_index("sample")["role"]
+        nothing = pd.DataFrame(columns=["regulator", "z"]).astype({"z": float})
         if roles.empty or self.network.edges.empty:
-            return pd.DataFrame(columns=["regulator", "z"]).astype({"z": float})
+            return nothing
         cohort = read_cohort(self.graph, self.run.study, names=roles.index.tolist())
+        try:
+            regulons = build_regulons(self.network.edges, cohort.genes)
+        except RegugraphError:
+            note("No regulator of the network has enough measured targets to be followed.")
+            return nothing
         is_case = roles[cohort.samples.index] == "case"
         case, control = (
             gene_means(standardise(cohort.values, np.flatnonzero(side)))
             for side in (is_case, ~is_case)
         )
-        scores = rank_contrast(build_regulons(self.network.edges, cohort.genes), case - control)
+        scores = rank_contrast(regulons, case - control)
         return scores[["regulator", "z"]].sort_values("z", key=abs, ascending=False)
 
     @property
