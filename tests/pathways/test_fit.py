@@ -87,6 +87,13 @@ def test_planted_pathways_are_found_and_classify_new_samples(method, missing):
     assert ((score(model, new.values).probability > 0.5) == new.design.is_case).mean() > 0.95
 
 
+def test_the_linear_model_is_fitted_though_no_sample_has_every_feature():
+    is_case = np.arange(60) < 20
+    features = np.random.default_rng(0).normal(size=(6, 60)) + 6 * (is_case - 0.5)
+    features[np.arange(60) % 6, np.arange(60)] = np.nan
+    assert ((fit_linear(features, is_case).probability(features) > 0.5) == is_case).all()
+
+
 def test_a_sample_scores_the_same_bits_alone_and_in_a_batch():
     model = fitted(contrast(shift=0.6)).model
     values = contrast(samples=70, seed=1).values

@@ -166,6 +166,22 @@ def test_a_design_that_cannot_be_permuted_is_refused(study, sheet, message):
     assert regugraph.runs(study).empty
 
 
+def test_samples_of_unknown_patients_are_not_one_patient():
+    load("nameless", first(5, patient="unknown"))
+    regugraph.pathways("nameless", **CONTRAST)
+    assert regugraph.query(
+        "MATCH (:Study {name: 'nameless'})-[:CURRENT]->(run:Run) RETURN run.paired AS paired"
+    )["paired"].tolist() == [False]
+
+
+def test_validate_says_when_its_folds_are_too_small_to_find_the_pathways(cli):
+    matrix = SIMULATION.expression.copy()
+    matrix.loc[SIMULATION.genesets["gene"], matrix.columns.str.startswith("T")] += 3
+    load("small", first(4), matrix)
+    assert len(regugraph.pathways("small", **CONTRAST))
+    assert "most folds found none" in cli("validate", "small", "--repeats", "1").stderr
+
+
 def test_too_few_pairs_can_be_compared_unpaired():
     load("few", first(5, patient=list("abcde") * 2))
     regugraph.pathways("few", **CONTRAST, unpaired=True)

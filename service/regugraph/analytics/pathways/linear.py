@@ -31,15 +31,16 @@ class Linear:
 
 
 def fit_linear(features: Matrix, is_case: Mask) -> Linear:
-    """Fit by Newton's method, on the samples that have every feature.
+    """Fit by Newton's method, where a missing feature takes its mean: few samples may have all.
 
     The features are near copies of each other, so the penalty grows with their number: the fit
     is then as cautious with 500 of them as with one.
     """
-    complete = ~np.isnan(features).any(axis=0)
-    if len(set(is_case[complete].tolist())) < 2 or not len(features):
+    scored = ~np.isnan(features).all(axis=0)
+    if len(set(is_case[scored].tolist())) < 2:
         return Linear(np.zeros(len(features)), 0.0)
-    rows, labels = features[:, complete], is_case[complete]
+    rows, labels = features[:, scored], is_case[scored]
+    rows = np.where(np.isnan(rows), np.nanmean(rows, axis=1, keepdims=True), rows)
     spread = np.maximum(rows.std(axis=1), 1e-12)
     design = np.vstack([rows / spread[:, None], np.ones(len(labels))])
     penalty = np.append(np.full(len(rows), float(len(rows))), 0)

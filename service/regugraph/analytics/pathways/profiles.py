@@ -6,7 +6,13 @@ import numpy as np
 
 from regugraph.analytics.arrays import Indices, Mask, Matrix, Vector
 from regugraph.analytics.pathways.moments import class_moments
-from regugraph.analytics.regulators.profiles import BLOCK, blocks, gene_means, standardise
+from regugraph.analytics.regulators.profiles import (
+    BLOCK,
+    allow_for_missing,
+    blocks,
+    gene_means,
+    standardise,
+)
 
 LEAST_MEASURED = 0.5  # of the samples
 LEAST_VARIANCE = 0.1  # of the median gene's
@@ -32,7 +38,7 @@ class Scaling:
     def scores(self, values: Matrix) -> Matrix:
         """Rows x samples, from all the genes x samples. Each column depends on its own alone."""
         if self.usual is not None:
-            values = _allow_for_missing(standardise(values), self.usual)
+            values = allow_for_missing(standardise(values), self.usual)
         return self.scale(values)
 
     def scale(self, profiles: Matrix) -> Matrix:
@@ -61,7 +67,7 @@ def fit_scaling(
     detected = _detections(profiles) >= min(is_case.sum(), (~is_case).sum()) / 2
     usual = None if betas else gene_means(profiles)
     if usual is not None:
-        _allow_for_missing(profiles, usual)
+        allow_for_missing(profiles, usual)
 
     plain = class_moments(profiles, is_case)
     reach = WINSOR * np.sqrt(plain.both.variance) if robust else np.inf
@@ -79,19 +85,6 @@ def fit_scaling(
     scaling = Scaling(usual, np.arange(len(values)), lowest, highest, centre, spread)
     scaling = scaling.subset(np.flatnonzero(usable))
     return scaling, scaling.scale(profiles)
-
-
-def _allow_for_missing(profiles: Matrix, usual: Vector) -> Matrix:
-    """Give an incomplete sample, in place, the mean and spread that its genes usually have.
-
-    Otherwise a file without the faint genes would seem to have all the others lowered.
-    """
-    known = ~np.isnan(usual)
-    for profile in profiles.T:
-        if 0 < len(present := usual[known & ~np.isnan(profile)]) < known.sum():
-            variance = max(1 + present.var() - usual[known].var(), LEAST_VARIANCE)
-            profile[:] = profile * np.sqrt(variance) + present.mean()
-    return profiles
 
 
 def _detections(profiles: Matrix) -> Indices:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from regugraph.analytics.arrays import Indices
+from regugraph.analytics.evidence.sheet import patient_numbers
 from regugraph.analytics.pathways.permutations import Design, exchanges
 from regugraph.analytics.pathways.screening import Contrast
 from regugraph.workflows.pathways.classes import Classes
@@ -36,9 +37,7 @@ def build_contrasts(
     unpaired: bool = False,
 ) -> dict[str, Contrast]:
     """Each assay's samples among those of `is_case`. A sample with no patient is its own."""
-    patients = _codes(sheet, _column(sheet, "patient"))
-    patients = np.where(patients < 0, len(sheet) + np.arange(len(sheet)), patients)
-    blocks = _codes(sheet, block)
+    patients, blocks = patient_numbers(sheet).to_numpy(), _codes(sheet, block)
     contrasts = {}
     for assay, cohort in cohorts.items():
         columns = np.flatnonzero(cohort.samples.index.isin(is_case.index))

@@ -35,7 +35,17 @@ def validate_run(
             for label, table in results.items():
                 change.retire(node["key"] for node in tables.nodes(graph, run, label))
                 produce(change, run, label, table.reset_index(names="row").assign(seed=seed))
+        _warn_of_empty_folds(graph, run, found.accuracy)
     return tables.accuracy(graph, run)
+
+
+def _warn_of_empty_folds(graph: Graph, run: Run, accuracy: pd.DataFrame) -> None:
+    folds = accuracy.loc[accuracy["markers"] == "pathways", ["empty_folds", "folds"]].sum()
+    if folds["empty_folds"] > folds["folds"] / 2 and len(tables.pathways(graph, run)):
+        warn(
+            f'"{run.analysis}" has pathways, but most folds found none in their three quarters of '
+            "the patients. The pathways' accuracy is then mostly that of guessing the larger class."
+        )
 
 
 def _contrasts(graph: Graph, study: Study, run: Run) -> dict[str, Contrast]:
