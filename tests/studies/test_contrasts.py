@@ -19,6 +19,10 @@ WRITERS = {
     "edgeR": lambda d: (
         (d ** [1, 1, 2, 1]).set_axis(["logCPM", "logFC", "F", "PValue"], axis=1).to_csv()
     ),
+    "Seurat": lambda d: d.iloc[:, [3, 1]].set_axis(["p_val", "avg_log2FC"], axis=1).to_csv(),
+    "an unrelated score": lambda d: (
+        d.drop(columns="stat").assign(score=np.roll(d["stat"], 1)).to_csv()
+    ),
     "numbered rows": lambda d: d.assign(Symbol=d.index).reset_index(drop=True).to_csv(),
     "RNK": lambda d: "# ranked\n" + tsv(d["stat"], header=False),
     "RNK with a header": lambda d: "feat\tmetric\n" + tsv(d["stat"], header=False),
@@ -53,6 +57,8 @@ def test_repeats_are_averaged_gaps_dropped_and_infinities_capped():
         (D[CHANGE.abs() > 0.5].assign(pvalue=0.9, stat=STAT), "no statistic lies between"),
         (STAT[STAT.abs() > 1.5].to_frame(), "cut down"),
         (STAT.abs().to_frame(), "both signs"),
+        (pd.DataFrame({"logFC": CHANGE, "FDR": P / 21}), "highest p-value"),
+        (pd.concat([D, D], axis=1), "several columns"),
         (D[:20], "too few"),
         (D[["baseMean", "pvalue"]], "no test statistic"),
     ],

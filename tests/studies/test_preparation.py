@@ -38,6 +38,7 @@ def test_the_scale_is_told_from_the_values(matrix, scale):
         (LINEAR / LINEAR.max() * 20, "could be log or linear"),
         (LOG.round(), "rounded logs"),
         (LINEAR.assign(S03=LOG["S03"]), "not alike in S03"),
+        (COUNTS.join((COUNTS * 0.3701).add_suffix("_fpkm")), "has counts .* beside other values"),
         (LOG / 20, "--assay methylation"),
         (np.sign(CENTRED), "calls, not expression"),
     ],
@@ -46,6 +47,29 @@ def test_a_doubtful_scale_is_asked_for(matrix, cause):
     with pytest.raises(RegugraphError, match=cause):
         prepare_study(matrix)
     assert prepare_study(matrix, scale="linear").preparation.settings.scale == "linear"
+
+
+@pytest.mark.parametrize(
+    "heading", ["start_position", "Length (bp)", "transcript_length", "GC content", "Unnamed: 0"]
+)
+def test_measures_of_genes_are_not_samples(heading):
+    cohort = prepare_study(COUNTS.assign(**{heading: COUNTS["S00"] + 500})).cohort
+    assert cohort.samples.index.tolist() == list(COUNTS)
+
+
+def test_row_numbers_are_not_a_sample_even_when_sorted_and_filtered():
+    resaved = COUNTS.assign(X=range(1, len(COUNTS) + 1)).sample(frac=0.7, random_state=0)
+    assert prepare_study(resaved).cohort.samples.index.tolist() == list(COUNTS)
+
+
+@pytest.mark.parametrize("in_rows", [False, True])
+def test_the_sheet_says_which_headings_are_samples(in_rows):
+    matrix = LOG.rename(columns={"S00": "SD", "S01": "Donor", "S02": "End"})
+    sheet = pd.DataFrame({"sample": matrix.columns, "group": ["Length", "b"] * 6})
+    given = matrix.T if in_rows else matrix.assign(Length=7)
+    loaded = as_frame(prepare_study(given, samples=sheet).cohort)
+    assert list(loaded) == sorted(matrix)
+    np.testing.assert_allclose(loaded[matrix.columns], matrix, rtol=1e-6)
 
 
 def test_counts_are_filtered_and_freed_of_their_depth():
@@ -68,6 +92,26 @@ def test_probes_are_chosen_by_their_mean_or_averaged():
     assert prepare_study(matrix, probes=probes, collapse="mean").cohort.values.tolist() == [
         [6, 7.5]
     ]
+
+
+def test_a_placeholder_for_gaps_is_not_a_log_value():
+    marked = LOG.mask(LOG == 0, -999)
+    with pytest.raises(RegugraphError, match="-999"):
+        prepare_study(marked)
+    with pytest.raises(RegugraphError, match="-999"):
+        prepare_samples(prepare_study(LOG).preparation, marked)
+
+
+def test_a_numeric_group_column_among_the_genes():
+    cohort = prepare_study(LOG.T.assign(Response=[0, 1] * 6), group_column="response").cohort
+    assert cohort.samples["group"].tolist() == ["0", "1"] * 6
+    assert cohort.genes.tolist() == LOG.index.tolist()
+
+
+def test_tcga_barcodes_match_by_their_sample():
+    matrix = LOG.iloc[:, :2].set_axis(["TCGA-AA-0001-01A-11R", "TCGA.AA.0001.11A.01R"], axis=1)
+    sheet = pd.DataFrame({"sample": ["TCGA-AA-0001-11", "TCGA-AA-0001-01"], "group": ["n", "t"]})
+    assert prepare_study(matrix, samples=sheet).cohort.samples["group"].tolist() == ["t", "n"]
 
 
 def test_gaps_and_infinities_stay_missing(said):
@@ -141,6 +185,8 @@ def test_a_lacking_probe_is_not_stood_in_for_but_an_old_symbol_is():
         (CENTRED, LOG, "not log-ratios"),
         (LINEAR, LOG, "seems to have log values"),
         (LINEAR, COUNTS, "seems to have counts"),
+        (LINEAR * 50.3, LINEAR, "another unit"),
+        (LINEAR, LINEAR * 50.3, "another unit"),
         (COUNTS, LINEAR, "such as TPM"),
         (LOG, LOG[:1000], "1,000 of the study's 2,000 genes"),
         (LOG, log_matrix(), "0 of the study's"),

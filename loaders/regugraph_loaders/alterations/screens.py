@@ -1,7 +1,5 @@
 """From calls and panels to screens. A gene counts as profiled only where the files show it."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain
@@ -24,8 +22,6 @@ EXOME_GENES = 3_000
 
 Names = Mapping[str, str | None]
 PanelOf = dict[str, str | None]
-
-_TCGA_SAMPLE = re.compile(r"TCGA.\w\w.\w{4}.\d\d")
 
 
 def build_screens(findings: Findings, resolver: Resolver, *, exome: bool = False) -> list[Screen]:
@@ -61,15 +57,7 @@ def build_screens(findings: Findings, resolver: Resolver, *, exome: bool = False
 
 def of_samples(screen: Screen, samples: Iterable[str]) -> Screen:
     """The part of a screen that is about these samples, under their names."""
-    known = list(samples)
-    matched = match_names(screen.samples, known)
-    # A TCGA tumour's DNA and RNA have barcodes that agree in their first four parts.
-    ours, theirs = _tumours(screen.samples.difference(list(matched))), _tumours(known)
-    matched |= {
-        ours[tumour]: theirs[tumour]
-        for tumour in ours.keys() & theirs.keys()
-        if theirs[tumour] not in matched.values()
-    }
+    matched = match_names(screen.samples, samples)
     written = sorted(matched, key=matched.__getitem__)
     rows = screen.samples.get_indexer(written)
     events = screen.events.assign(sample=screen.events["sample"].map(matched)).dropna()
@@ -80,15 +68,6 @@ def of_samples(screen: Screen, samples: Iterable[str]) -> Screen:
         exome_wide=screen.exome_wide[rows],
         events=_sorted(events),
     )
-
-
-def _tumours(barcodes: Iterable[str]) -> dict[str, str]:
-    """The barcode of each tumour that has just one."""
-    found = defaultdict(list)
-    for barcode in barcodes:
-        if match := _TCGA_SAMPLE.match(barcode):
-            found[fold(match[0])].append(barcode)
-    return {tumour: names[0] for tumour, names in found.items() if len(names) == 1}
 
 
 def _resolve(findings: Findings, resolver: Resolver) -> Names:

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from regugraph_loaders.studies.matrix import Matrix, spread
+from regugraph_loaders.studies.matrix import Matrix, Values, as_values, spread
 from regugraph_loaders.studies.names import match_names
 from regugraph_loaders.studies.sheets import Sheet
 from regugraph_loaders.studies.vocabulary import (
@@ -18,28 +18,34 @@ from regugraph_loaders.studies.vocabulary import (
     is_probe,
     is_summary,
 )
-from regugraph_loaders.tables import fold
+from regugraph_loaders.tables import fold, to_numbers
 from regugraph_loaders.tables.workbooks import as_text
 from regugraph_messages import RegugraphError, counted, listing, note, warn
 
+_ROWS_TO_JUDGE = 200
 _ENSEMBL = re.compile(r"ENS[A-Z]*G\d{11}")
 _EVERYDAY_GENES = {"ACTB", "GAPDH", "TP53", "MYC", "EGFR", "B2M", "STAT1", "JUN", "VIM", "A2M"}
 
 
-def genes_in_rows(matrix: Matrix, sheet: Sheet | None, known: Sequence[Container[str]]) -> Matrix:
+def genes_in_rows(
+    matrix: Matrix, sheet: Sheet | None, known: Sequence[Container[str]], group_column: str | None
+) -> Matrix:
     """The matrix with a row for each gene and a column for each sample, and nothing else.
 
     `known` are collections of identifiers, which show on which side the genes are.
     """
+    matrix = _with_named_samples(matrix, _named_samples(sheet, matrix.samples))
     if not matrix.samples:
         raise RegugraphError(
             f"{matrix.source} has no column of values, only {listing(matrix.annotations.columns)}. "
-            "For the results of a test, use `regugraph load contrast`."
+            "If one of them is a sample, rename it or list it in --samples. For the results of a "
+            "test, use `regugraph load contrast`."
         )
     if _has_samples_in_rows(matrix, sheet, known):
         note(f"{matrix.source} has its samples in rows.")
         matrix = matrix.transposed()
-    matrix = _without_summaries(matrix)
+    matrix = _only_genes(matrix, None if sheet else group_column)
+    matrix = _only_samples(matrix, _named_samples(sheet, matrix.samples))
     if len(matrix.annotations.columns):
         note(f"{matrix.source}: annotation, not samples: {listing(matrix.annotations.columns)}.")
     _check_names(matrix)
@@ -47,6 +53,31 @@ def genes_in_rows(matrix: Matrix, sheet: Sheet | None, known: Sequence[Container
     size = f"{counted(len(matrix.identifiers), 'row')} by {counted(len(matrix.samples), 'sample')}"
     note(f"{matrix.source}: {size}.")
     return matrix
+
+
+def _named_samples(sheet: Sheet | None, samples: list[str]) -> set[str]:
+    """The names in the sheet's column of samples, which outrank what a heading looks like."""
+    if sheet is None or sheet.positional:
+        return set()
+    columns = [set(cells) for _, cells in sheet.table.items()]
+    best = max(columns, key=lambda cells: len(match_names(spread(samples), cells)), default=set())
+    return best if not samples or match_names(samples, best) else set()
+
+
+def _with_named_samples(matrix: Matrix, named: set[str]) -> Matrix:
+    """A sample called `SD` or `Donor` was read as annotation."""
+    found = [name for name in matrix.annotations.columns if name in named]
+    if not found:
+        return matrix
+    columns = [to_numbers(matrix.annotations[n], f'{matrix.source}, column "{n}",') for n in found]
+    samples = [*matrix.samples, *found]
+    return replace(
+        matrix,
+        samples=samples,
+        values=np.column_stack([matrix.values, *map(as_values, columns)]),
+        annotations=matrix.annotations.drop(columns=found),
+        sheet=matrix.sheet.reset_index(drop=True).reindex(range(len(samples)), fill_value=""),
+    )
 
 
 def _has_samples_in_rows(
@@ -87,9 +118,14 @@ def _share_of_genes(names: list[str], known: Sequence[Container[str]]) -> float:
     return sum(genes) / max(1, len(genes))
 
 
-def _without_summaries(matrix: Matrix) -> Matrix:
+def _only_genes(matrix: Matrix, group_column: str | None) -> Matrix:
     names = matrix.identifiers
-    about_samples = [n for n, name in enumerate(names) if is_about_samples(name)]
+    asked = group_column and fold(group_column)
+    about_samples = [
+        n
+        for n, name in enumerate(names)
+        if is_about_samples(name) or (asked and fold(name) == asked)
+    ]
     dropped = [n for n, name in enumerate(names) if is_summary(name)] + about_samples
     if dropped:
         note(f"{matrix.source}: not genes: {listing(names[n] for n in dropped)}.")
@@ -99,10 +135,32 @@ def _without_summaries(matrix: Matrix) -> Matrix:
         }
         matrix = replace(matrix, sheet=matrix.sheet.assign(**sheet))
         matrix = _take_rows(matrix, np.setdiff1d(np.arange(len(names)), dropped))
-    if totals := [n for n, name in enumerate(matrix.samples) if is_summary(name)]:
-        note(f"{matrix.source}: not samples: {listing(matrix.samples[n] for n in totals)}.")
-        matrix = _take_samples(matrix, np.setdiff1d(np.arange(len(matrix.samples)), totals))
     return matrix
+
+
+def _only_samples(matrix: Matrix, named: set[str]) -> Matrix:
+    listed = match_names(matrix.samples, named)
+    others = [
+        n
+        for n, name in enumerate(matrix.samples)
+        if name not in listed and (is_summary(name) or _counts_rows(matrix.values[:, n]))
+    ]
+    if not others:
+        return matrix
+    note(f"{matrix.source}: not samples: {listing(matrix.samples[n] for n in others)}.")
+    return _take_samples(matrix, np.setdiff1d(np.arange(len(matrix.samples)), others))
+
+
+def _counts_rows(column: Values) -> bool:
+    """Row numbers, which R and pandas leave in a table that was read and saved again."""
+
+    # Rows may have been sorted or filtered since, but counts always have ties.
+    def distinct_and_whole(part: Values) -> bool:
+        return bool((part == np.floor(part)).all()) and len(np.unique(part)) == len(part)
+
+    if len(column) < _ROWS_TO_JUDGE or not distinct_and_whole(column[:_ROWS_TO_JUDGE]):
+        return False
+    return distinct_and_whole(column) and bool(column.max() < 20 * len(column))
 
 
 def _check_names(matrix: Matrix) -> None:

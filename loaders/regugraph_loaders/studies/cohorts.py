@@ -19,9 +19,10 @@ from regugraph_loaders.studies.preparation import (
     Settings,
     fit,
     prepare,
+    sizes,
 )
 from regugraph_loaders.studies.probes import read_probes
-from regugraph_loaders.studies.scales import Extent, Traits, check_scale, choose_scale
+from regugraph_loaders.studies.scales import Extent, Traits, check_scale, check_unit, choose_scale
 from regugraph_loaders.studies.sheets import Sheet, describe_samples, find_group, read_sheet
 from regugraph_loaders.tables import Source, find_column
 from regugraph_messages import RegugraphError, counted, listing, note, warn
@@ -61,7 +62,7 @@ def prepare_study(
     probe_map = None if probes is None else read_probes(probes)
     raw = matrix if isinstance(matrix, Matrix) else read_matrix(matrix)
     sheet = sheet or _clinical(raw)
-    raw = genes_in_rows(raw, sheet, [resolver.lookup, probe_map or ()])
+    raw = genes_in_rows(raw, sheet, [resolver.lookup, probe_map or ()], group_column)
     if len(raw.samples) < FEWEST_SAMPLES:
         raise RegugraphError(
             f"{raw.source} has too few samples for a study: only {listing(raw.samples)}. For one "
@@ -102,7 +103,7 @@ def prepare_samples(
     settings = preparation.settings
     raw = read_matrix(matrix)
     sheet = _clinical(raw) if samples is None else read_sheet(samples)
-    raw = genes_in_rows(raw, sheet, [{*preparation.rows, *preparation.genes}])
+    raw = genes_in_rows(raw, sheet, [{*preparation.rows, *preparation.genes}], group_column)
     if group_column and not find_column(sheet.table if sheet else raw.sheet, group_column):
         group_column = None
     described, _ = describe_samples(raw, sheet, group_column, None)
@@ -113,6 +114,8 @@ def prepare_samples(
         selection = _by_gene(preparation, raw, names, probes, resolver())
     _check_genes(preparation, selection, raw)
     check_scale(raw, scale, settings.scale, settings.extent)
+    if settings.scale == "linear" and not scale:
+        check_unit(raw, sizes(preparation, selection, raw.values), settings.extent)
     cohort = _cohort(preparation, selection, raw, described)
     _check_gaps(cohort, raw.source, settings.extent)
     return cohort

@@ -19,8 +19,9 @@ FEWEST_GENES = 50
 # Among genes that were all kept, some have a p above this, however strong the contrast.
 HIGHEST_P_OF_A_CUT = 0.25
 
-_STATISTICS = ("stat", "t", "z", "statistic", "t_value", "z_score", "score")
-_P_VALUES = ("pvalue", "P.Value", "p_val", "p")
+_STATISTICS = ("stat", "t", "z", "statistic", "t_value", "z_score", "score", "scores")
+_P_VALUES = ("pvalue", "P.Value", "p_val", "pvals", "p")
+_ADJUSTED = ("padj", "FDR", "adj.P.Val", "q_value", "p_val_adj", "pvals_adj")
 
 
 def read_contrast(source: Source, probes: Source | None, resolver: Resolver) -> pd.Series:
@@ -67,6 +68,7 @@ def _statistic(name: str, table: pd.DataFrame, numeric: list[str]) -> Numbers:
     def numbers(column: str | None) -> Numbers | None:
         return to_numbers(table[column], f'{name}, column "{column}",') if column else None
 
+    _check_single(name, table)
     column = find_column(table, *_STATISTICS) or (
         numeric[0] if len(table.columns) == 2 and numeric else None
     )
@@ -75,8 +77,9 @@ def _statistic(name: str, table: pd.DataFrame, numeric: list[str]) -> Numbers:
     statistic = numbers(column)
     if "column 3" in table and "score" in table:
         statistic = None  # no header was found, and the table is too wide for an RNK file
-    # The F and LR of edgeR have no sign, nor has the stat of DESeq2's likelihood-ratio test.
-    if p is not None and changes is not None and (statistic is None or not (statistic < 0).any()):
+    if statistic is not None and changes is not None and not _agree_in_sign(statistic, changes):
+        statistic = None
+    if p is not None and changes is not None and statistic is None:
         statistic, how = _signed_z(p, changes), "the z of each p-value, signed by the fold change"
     elif statistic is None and changes is not None:
         statistic, how = changes, "the fold changes, since it has no test statistic"
@@ -87,10 +90,26 @@ def _statistic(name: str, table: pd.DataFrame, numeric: list[str]) -> Numbers:
         )
     else:
         how = f'"{column}"'
-    _check_complete(name, statistic, changes, p)
+    adjusted = numbers(find_column(table, *_ADJUSTED))
+    _check_complete(name, statistic, changes, adjusted if p is None else p)
     note(f"{name}: took {how}.")
     limit = np.abs(statistic[np.isfinite(statistic)]).max(initial=0)
     return np.clip(statistic, -min(limit, 1e30), min(limit, 1e30))
+
+
+def _check_single(name: str, table: pd.DataFrame) -> None:
+    column = find_column(table, *_STATISTICS, *FOLD_CHANGE_COLUMNS)
+    if column and f"{column} (2)" in table:
+        raise RegugraphError(
+            f'{name} has several columns called "{column}". Save each contrast as a table of its '
+            "own."
+        )
+
+
+def _agree_in_sign(statistic: Numbers, changes: Numbers) -> bool:
+    """The stat of DESeq2's likelihood-ratio test has no sign, and a `score` may be anything."""
+    same, opposite = (np.count_nonzero(np.sign(statistic) * np.sign(changes) == s) for s in (1, -1))
+    return bool((statistic < 0).any() and same >= 4 * opposite)
 
 
 def _signed_z(p: Numbers, changes: Numbers) -> Numbers:

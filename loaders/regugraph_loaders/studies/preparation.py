@@ -133,6 +133,12 @@ def prepare(
     return prepared
 
 
+def sizes(preparation: Preparation, selection: Selection, values: Values) -> Values:
+    """Each sample's depth or brightness against the study's."""
+    samples = (selection.take(sample, preparation.settings.collapse) for sample in values.T)
+    return np.array([_size(sample, preparation.levels) for sample in samples])
+
+
 def _with_rows(settings: Settings, links: pd.DataFrame) -> Preparation:
     kept = links[links["kept"]]
     if settings.collapse == "max":

@@ -14,6 +14,8 @@ LOWEST_LINEAR_PEAK = 100
 FEWEST_ZEROS = 0.005
 CENTRED_SHARE = 0.3
 LONG_TAIL = 6
+OTHER_UNIT = 10
+_PLACEHOLDERS = (-99, -999, -9999)
 _SAMPLES_A_STEP = 16
 _ASK = "If all the samples are on one scale, say which with --scale counts, linear or log."
 
@@ -71,6 +73,7 @@ def choose_scale(matrix: Matrix, traits: Traits, asked: Scale | None, methylatio
     if methylation:
         return _of_methylation(values, asked, low >= 0 and high <= 1)
     scale = asked or matrix.scale or _detect(matrix, traits, values)
+    _refuse_placeholders(matrix, traits, scale)
     if scale == "counts" and low < 0:
         raise RegugraphError(f"{values}, and counts are never negative. Is --scale right?")
     if asked == "log" and traits.peak.min() > 10 * LOWEST_LINEAR_PEAK:
@@ -84,6 +87,7 @@ def check_scale(matrix: Matrix, asked: Scale | None, scale: Scale, extent: Exten
     traits, stated = Traits.of(matrix.values), asked or matrix.scale
     if stated not in (None, scale) and (stated, scale) != ("linear", "beta"):
         _refuse(f"{matrix.source} has {WORDS[stated or scale]}", scale)
+    _refuse_placeholders(matrix, traits, scale)
     for kind, unlike in _other_scales(traits, scale, extent, bool(stated)).items():
         if unlike.any():
             low, high = traits.lowest[unlike].min(), traits.peak[unlike].max()
@@ -91,6 +95,20 @@ def check_scale(matrix: Matrix, asked: Scale | None, scale: Scale, extent: Exten
             _refuse(
                 f"{matrix.source} seems to have {kind} ({names}: {low:.4g} to {high:.4g})", scale
             )
+
+
+def check_unit(matrix: Matrix, sizes: Values, extent: Extent) -> None:
+    """Estimated counts and TPM are both linear values, but only the counts grow with length."""
+    peak = Traits.of(matrix.values).peak
+    brighter = (sizes > OTHER_UNIT) & (peak > extent.peak[1])
+    dimmer = (sizes < 1 / OTHER_UNIT) & (peak < extent.peak[0])
+    if (unlike := brighter | dimmer).any():
+        raise RegugraphError(
+            f"In {matrix.source}, the values of {listing(np.array(matrix.samples)[unlike], 3)} are "
+            f"{np.median(sizes[unlike]):.2g} times the study's, so they seem to have another unit, "
+            "as counts and TPM have. If they were processed as its samples were, pass "
+            "--scale linear."
+        )
 
 
 def _traits(values: Values) -> tuple[NDArray[np.floating], ...]:
@@ -128,10 +146,29 @@ def _detect(matrix: Matrix, traits: Traits, values: str) -> Scale:
         return "log"
     logged = (traits.peak <= HIGHEST_LOG) & (traits.fractional > 0)
     if high >= LOWEST_LINEAR_PEAK and not logged.any():
+        _refuse_counts_among_others(matrix, traits)
         return "linear"
     odd = logged if 2 * logged.sum() < len(logged) else ~logged
     apart = f", but not alike in {listing(np.array(matrix.samples)[odd], 3)}" if odd.any() else ""
     raise RegugraphError(f"{values}{apart}, so they could be log or linear. {_ASK}")
+
+
+def _refuse_placeholders(matrix: Matrix, traits: Traits, scale: Scale) -> None:
+    if scale == "log" and (lowest := traits.lowest.min()) in _PLACEHOLDERS:
+        raise RegugraphError(
+            f"{matrix.source} has {lowest:g} among log values. If it marks a missing value, write "
+            "NA or leave the cell empty."
+        )
+
+
+def _refuse_counts_among_others(matrix: Matrix, traits: Traits) -> None:
+    """Sequencing centres send each sample's counts and its FPKM in one table."""
+    names, others = np.array(matrix.samples), traits.fractional > 0.9
+    if traits.like_counts.any() and others.any():
+        raise RegugraphError(
+            f"{matrix.source} has counts ({listing(names[traits.like_counts], 3)}) beside other "
+            f"values ({listing(names[others], 3)}). Keep the columns of one kind. {_ASK}"
+        )
 
 
 def _has_long_tail(values: Values) -> bool:

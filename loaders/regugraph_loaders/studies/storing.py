@@ -36,6 +36,8 @@ def store_study(
         as_loaded = _profiles(graph, old)["assay"].eq(assay.name).sum() == len(new.cohort.samples)
         if as_loaded or not force:
             note(f'"{name}" was loaded from the same data before; nothing was changed.')
+            if not as_loaded:
+                note("Samples were added or removed since; --replace goes back to this file's.")
             return False
     other_kind = old and any(old.properties.get(flag) != value for flag, value in flags.items())
     if old and (assay or other_kind) and not force:

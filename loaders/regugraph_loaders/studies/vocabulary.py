@@ -26,23 +26,28 @@ GROUP_COLUMNS = (
     "group", "condition", "class", "diagnosis", "diseasestate", "phenotype", "subtype", "disease",
 )  # fmt: skip
 PATIENT_COLUMNS = ("patient", "patientid", "individual", "subject", "subjectid", "donor", "donorid")
-FOLD_CHANGE_COLUMNS = ("log2foldchange", "logfc", "log2fc")
+FOLD_CHANGE_COLUMNS = ("log2foldchange", "logfc", "log2fc", "avglog2fc", "logfoldchanges")
 
 GENE_NAMING = frozenset({*SYMBOL_COLUMNS, *ACCESSION_COLUMNS, *PROBE_COLUMNS, "feature", "rowname"})
 NAMING = GENE_NAMING | set(SAMPLE_COLUMNS)
 
 _ABOUT_GENES = {
-    "description", "genetitle", "chr", "chrom", "chromosome", "start", "end", "stop", "strand",
-    "length", "genelength", "exonlength", "effectivelength", "width", "gccontent",
-    "position", "mapinfo", "genomiccoordinate", "eweight", "gweight", "index",
+    "description", "genetitle", "chr", "chrom", "chromosome", "chromosomename", "seqnames",
+    "strand", "position", "mapinfo", "genomiccoordinate", "eweight", "gweight", "index", "hgncid",
+    "taxid", "basemean",
 }  # fmt: skip
+_MEASURE_OF_GENES = re.compile(
+    r"(gene|transcript|tx|exon|exonic|cds|chrom|effective|eff)?"
+    r"(start|end|stop|length|len|width)(position|pos|bp|kb)?"
+    r"|(percentage)?(gene)?gc(content|percent)|unnamed\d+"
+)
 _ABOUT_SAMPLES = {
     *GROUP_COLUMNS, *PATIENT_COLUMNS, "age", "sex", "gender", "batch", "time", "event", "stage",
     "grade", "label", "status", "purity",
 }  # fmt: skip
 _SUMMARIES = {"total", "totals", "grandtotal", "sum", "mean", "average", "median", "sd", "variance"}
 _P_VALUE = re.compile(r"detection|pval(ue)?$|^(padj|fdr|qvalue)$")
-_OF_A_CONTRAST = {"t", "b", "f", "lr", "stat", "lfcse", "basemean", "aveexpr", "logcpm"}
+_OF_A_CONTRAST = {"t", "b", "f", "lr", "stat", "lfcse", "aveexpr", "logcpm"}
 _COUNTER = re.compile(
     r"__|N_(unmapped|multimapping|noFeature|ambiguous)$"
     r"|(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)$"
@@ -54,7 +59,8 @@ def is_annotation(name: str) -> bool:
     """Whether a column of this name holds no measurements, even if it holds numbers."""
     folded = fold(name)
     known = (NAMING, _ABOUT_GENES, _ABOUT_SAMPLES, _SUMMARIES)
-    return any(folded in names for names in known) or bool(_P_VALUE.search(folded))
+    patterned = _P_VALUE.search(folded) or _MEASURE_OF_GENES.fullmatch(folded)
+    return bool(patterned) or any(folded in names for names in known)
 
 
 def annotation_columns(header: Sequence[str]) -> list[int]:

@@ -30,7 +30,7 @@ from regugraph_loaders.studies.preparation import Collapse
 from regugraph_loaders.studies.sheets import group_sizes, respell
 from regugraph_loaders.studies.storing import read_preparation, store_study
 from regugraph_loaders.tables import Source, label
-from regugraph_messages import RegugraphError, choose, note
+from regugraph_messages import RegugraphError, choose, listing, note, warn
 
 AssayName = Literal["expression", "methylation"]
 
@@ -137,7 +137,10 @@ def read_new_samples(
         group_column=stored.properties.get("group_column"),
         scale=_option(scale, Scale),
     )
-    groups = respell(cohort.samples["group"], study.properties.get("groups", ()))
+    known = study.properties.get("groups", ())
+    groups = respell(cohort.samples["group"], known)
+    if known and (new := sorted(set(groups.dropna()) - set(known))):
+        warn(f'Not among the groups of "{study.name}" ({listing(known)}): {listing(new)}.')
     return with_fields(cohort, samples=cohort.samples.assign(group=groups))
 
 

@@ -19,6 +19,7 @@ from regugraph_cypher.locks import study_lock
 from regugraph_cypher.publishing import publishing
 from regugraph_cypher.studies import EXPRESSION, Assay, Cohort, Study
 from regugraph_loaders.studies.matrix import Scale
+from regugraph_loaders.studies.names import match_names, other_spellings
 from regugraph_loaders.tables import Source
 from regugraph_messages import RegugraphError, counted, listing, note
 
@@ -45,7 +46,7 @@ def add(
         cohort = read_new_samples(
             graph, found, matrix, samples=samples, probes=probes, scale=scale, assay=assay
         )
-        stored = studies.read_samples(graph, found, cohort.samples.index)
+        cohort, stored = _under_stored_names(graph, found, cohort)
         cohort = _with_stored_sheet(cohort, stored)
         current = runs.current_runs(graph, found)
         scorings = analyses.score(graph, current, cohort)
@@ -80,6 +81,17 @@ def predict(
     return _answers(cohort, scorings)
 
 
+def _under_stored_names(graph: Graph, study: Study, cohort: Cohort) -> tuple[Cohort, pd.DataFrame]:
+    """`TCGA.AB` is the study's `TCGA-AB`, not a second patient. Also gives those that it knows."""
+    spellings = {form for name in cohort.samples.index for form in other_spellings(name)}
+    stored = studies.read_samples(graph, study, sorted(spellings))
+    matches = match_names(cohort.samples.index, stored.index)
+    if rewritten := [f"{ours} as {name}" for ours, name in sorted(matches.items()) if ours != name]:
+        note(f"Matched to the study's samples: {listing(rewritten, 3)}.")
+    renamed = with_fields(cohort, samples=cohort.samples.rename(index=matches))
+    return renamed, stored[stored.index.isin(matches.values())]
+
+
 def _with_stored_sheet(cohort: Cohort, stored: pd.DataFrame) -> Cohort:
     """A sample that the study knows keeps its node, and the facts that the new sheet omits."""
     known = stored.astype(object).reindex(cohort.samples.index)
@@ -107,11 +119,19 @@ def _store(
     unchanged = profiles.index.difference(differing)
     new = cohort.take(np.flatnonzero(~cohort.samples.index.isin(unchanged)))
     if unchanged.size:
-        note(f"Already in the study, and left as they are: {listing(unchanged, 5)}.")
+        note(f"Already in the study, with the same values: {listing(unchanged, 5)}.")
         scorings = analyses.score(graph, [s.run for s in scorings], new) if len(new.samples) else []
-    if new.samples.empty:
+    completed = _with_new_entries(cohort, stored.loc[unchanged])
+    if completed.size:
+        note(f"Filled in what the sheet had not said of {listing(completed, 5)}.")
+    elif new.samples.empty:
         return
     with publishing(graph) as change:
+        for _, facts in cohort.samples.drop(unchanged.difference(completed)).iterrows():
+            if pd.notna(facts["key"]):
+                change.update(facts["key"], **facts.dropna().to_dict())
+        if new.samples.empty:
+            return
         replaced = profiles.index.intersection(differing)
         change.retire(profiles.loc[replaced, "key"])
         retire_results(change, stored.loc[replaced, "key"], assay.name)
@@ -127,14 +147,19 @@ def _differences(
     incoming = [studies.checksum(cohort.profile(position)) for position in positions]
     sheet = cohort.samples.loc[stored.index, stored.columns]
     contradicted = (stored.notna() & stored.astype(object).ne(sheet)).any(axis="columns")
-    return checksums.index[checksums != incoming], stored.index[contradicted]
+    # A group decides how a sample is scored, so it is no entry to fill in afterwards.
+    grouped = stored["group"].isna() & sheet["group"].notna() & sheet.index.isin(checksums.index)
+    return checksums.index[checksums != incoming], stored.index[contradicted | grouped]
+
+
+def _with_new_entries(cohort: Cohort, stored: pd.DataFrame) -> pd.Index:
+    entries = cohort.samples.loc[stored.index].count(axis="columns")
+    return stored.index[entries > stored.count(axis="columns")]
 
 
 def _stage(
     change: Change, study: Study, assay: Assay, cohort: Cohort, scorings: list[Scoring]
 ) -> None:
-    for _, facts in cohort.samples.dropna(subset="key").iterrows():
-        change.update(facts["key"], **facts.dropna().to_dict())
     keys = studies.stage_cohort(change, study, assay, cohort).samples["key"]
     for scoring in scorings:
         scoring.store(change, keys)
