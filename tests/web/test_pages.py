@@ -1,10 +1,9 @@
 import re
-import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import regugraph
 
@@ -12,12 +11,9 @@ MARKUP = '<img src=x id="planted">/../&é'
 
 
 @pytest.fixture
-def page(service):
+def page(service, chromium):
     """A browser that has signed in. It must see no error, and ask no other host."""
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(base_url=service.url)
+    with chromium.new_page(base_url=service.url) as page:
         page.set_default_timeout(300_000)
         expect.set_options(timeout=300_000)
         page.goto("/")

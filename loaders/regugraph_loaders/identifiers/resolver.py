@@ -63,7 +63,7 @@ class Resolution:
                 "table is of another species, so it was not used."
             )
         if 2 * len(self.outcomes.get(Outcome.UNKNOWN, ())) > len(self.names):
-            warn(f"Most identifiers of {source} are not in the gene table. Are they its genes?")
+            warn(f"{source}: most identifiers are not in the gene table. Are they its genes?")
         if dates := self.outcomes.get(Outcome.AMBIGUOUS_DATE):
             choices = [f"{text} ({' or '.join(_dated(text))})" for text in sorted(set(dates))]
             warn(

@@ -8,10 +8,10 @@ import pandas as pd
 
 from regugraph.analytics.evidence.associations import ALPHA, NOTABLE
 from regugraph.workflows.analyses import KINDS
-from regugraph.workflows.connection import connect
+from regugraph.workflows.connection import read_graph
 from regugraph.workflows.history.drift import reasons_to_refit
 from regugraph.workflows.results import show
-from regugraph_cypher.publishing import consistently
+from regugraph_cypher.graph import Graph
 from regugraph_cypher.runs import Run, current_runs, find_run
 from regugraph_cypher.studies import Assay, Study, find_study, read_assays
 from regugraph_messages import RegugraphError, quietly
@@ -93,27 +93,25 @@ class Snapshot:
 
 def with_snapshot(study: str, use: Callable[[Snapshot], T], analysis: str | None = None) -> T:
     """What `use` makes of a study, or of one analysis. It starts again if the graph changes."""
-    graph = connect()
 
-    def read() -> T:
+    def read(graph: Graph) -> T:
         found = find_study(graph, study)
         chosen = [find_run(graph, found, analysis=analysis)] if analysis else []
         runs = sorted(chosen or current_runs(graph, found), key=_place)
         analyses = [Analysis(run, reasons_to_refit(graph, run)) for run in runs]
         return use(Snapshot(found, show("samples", study), read_assays(graph, found), analyses))
 
-    return consistently(graph, read)
+    return read_graph(read)
 
 
 def with_analysis(study: str, kind: str, analysis: str | None, use: Callable[[Analysis], T]) -> T:
     """What `use` makes of the analysis named, or else of the latest of its kind."""
-    graph = connect()
 
-    def read() -> T:
+    def read(graph: Graph) -> T:
         run = find_run(graph, find_study(graph, study), kind, analysis=analysis)
         return use(Analysis(run, reasons_to_refit(graph, run)))
 
-    return consistently(graph, read)
+    return read_graph(read)
 
 
 def _place(run: Run) -> tuple[int, bool, str]:

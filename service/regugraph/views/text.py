@@ -2,6 +2,7 @@
 
 import json
 import math
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from regugraph_messages import counted, printable
 
 MOST_ROWS = 60
 WIDEST_CELL = 60
+PLAIN_TYPES = {str, int, bool, NoneType}
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -70,17 +72,17 @@ def brief(value: Any) -> str:
 
 
 def _plain(value: Any) -> Any:
+    if type(value) in PLAIN_TYPES:
+        return value
     match value:
+        case list() | tuple() | np.ndarray():
+            return [item if type(item) in PLAIN_TYPES else _plain(item) for item in value]
         case np.generic():
             return _plain(value.item())
         case float():
             return value if math.isfinite(value) else None
-        case str() | int() | None:
-            return value
         case dict():
             return {str(name): _plain(item) for name, item in value.items()}
-        case list() | tuple() | np.ndarray():
-            return [_plain(item) for item in value]
         case bytes():
             return value.hex()
     return None if value is pd.NA or value is pd.NaT else str(value)

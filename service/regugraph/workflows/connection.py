@@ -2,12 +2,18 @@
 
 import atexit
 import os
-from functools import cache
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from typing import TypeVar
 
 from regugraph.server.local import LocalServer, default_home
 from regugraph_cypher import schema
 from regugraph_cypher.graph import Graph
+from regugraph_cypher.publishing import consistently
 from regugraph_messages import UnavailableError
+
+T = TypeVar("T")
 
 
 def connect() -> Graph:
@@ -21,6 +27,15 @@ def connect() -> Graph:
         LocalServer(default_home()).recover()  # a full disk stops Neo4j until it is restarted
         schema.revision(graph := open_graph())
     return graph
+
+
+def read_graph(read: Callable[[Graph], T]) -> T:
+    """`read` of one state of the graph. A graph that has answered before is not greeted again."""
+    if (graph := open_graph()).last_revision is not None:
+        with suppress(UnavailableError):
+            return consistently(graph, partial(read, graph))
+    graph = connect()
+    return consistently(graph, partial(read, graph))
 
 
 def revision() -> int | None:

@@ -1,15 +1,12 @@
 """`explain`: what the graph knows of one pathway, rule, regulator or sample of a study."""
 
-from functools import partial
-
 import pandas as pd
 
-from regugraph.workflows.connection import connect
+from regugraph.workflows.connection import read_graph
 from regugraph.workflows.walks.pathways import PathwayWalks
 from regugraph.workflows.walks.steps import COLUMNS, Network, Start
 from regugraph.workflows.walks.subtypes import SubtypeWalks
 from regugraph_cypher.graph import Graph
-from regugraph_cypher.publishing import consistently
 from regugraph_cypher.runs import Run, current_runs, find_run
 from regugraph_cypher.studies import Study, find_study
 from regugraph_loaders.identifiers import stored_resolver
@@ -29,8 +26,7 @@ def explain(study: str, name: str, *, analysis: str | None = None, top: int = 10
     """
     if top < 1:
         raise RegugraphError(f"--top must be 1 or more, not {top}.")
-    graph = connect()
-    return consistently(graph, partial(_explain, graph, study, name, analysis, top))
+    return read_graph(lambda graph: _explain(graph, study, name, analysis, top))
 
 
 def _explain(graph: Graph, study: str, name: str, analysis: str | None, top: int) -> pd.DataFrame:

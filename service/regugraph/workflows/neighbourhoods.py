@@ -6,10 +6,9 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from regugraph.workflows.connection import connect
+from regugraph.workflows.connection import read_graph
 from regugraph_cypher.graph import Graph
 from regugraph_cypher.knowledge import NETWORK, choose_loads, read_loads
-from regugraph_cypher.publishing import consistently
 from regugraph_cypher.runs import find_run
 from regugraph_cypher.studies import find_study
 from regugraph_messages import NotFoundError, RegugraphError, choose, note
@@ -42,9 +41,8 @@ def neighbours(
     if study is None and (sample or analysis):
         raise RegugraphError("--sample and --analysis need --study.")
     ways = ["down", "up"] if direction == "both" else [choose(direction, ["up", "down"], "way")]
-    graph = connect()
 
-    def read() -> pd.DataFrame:
+    def read(graph: Graph) -> pd.DataFrame:
         chosen = {load.key for load in choose_loads(graph, NETWORK, networks)} if networks else None
         walk = partial(_walk, graph, ways=ways, depth=depth, networks=chosen, most_rows=most_rows)
         edges = _as_table(walk(name) or walk(_meant(graph, name)))
@@ -52,7 +50,7 @@ def neighbours(
             return edges
         return edges.join(_activities(graph, study, sample, analysis), on="regulator")
 
-    return consistently(graph, read)
+    return read_graph(read)
 
 
 def _walk(

@@ -5,11 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from regugraph.workflows.connection import connect
+from regugraph.workflows.connection import read_graph
 from regugraph.workflows.history.drift import reasons_to_refit
 from regugraph.workflows.history.runs import chosen_studies
 from regugraph_cypher.graph import Graph
-from regugraph_cypher.publishing import consistently
 from regugraph_cypher.runs import current_runs
 from regugraph_cypher.studies import Study
 from regugraph_messages import counted, note, warn
@@ -22,13 +21,12 @@ def status(study: str | None = None) -> pd.DataFrame:
 
     `size` counts genes, edges, sets or samples. `refit` says why one is due, if it is.
     """
-    graph = connect()
 
-    def read() -> list[dict[str, Any]]:
+    def read(graph: Graph) -> list[dict[str, Any]]:
         knowledge = [] if study else list(_knowledge(graph))
         return knowledge + [r for each in chosen_studies(graph, study) for r in _study(graph, each)]
 
-    rows = consistently(graph, read)
+    rows = read_graph(read)
     if not rows:
         note("The graph is empty. Try `regugraph demo`, or `regugraph load --help`.")
     for row in rows:

@@ -7,9 +7,8 @@ import pandas as pd
 
 from regugraph.workflows import analyses
 from regugraph.workflows.alterations import annotate
-from regugraph.workflows.connection import connect
+from regugraph.workflows.connection import read_graph
 from regugraph_cypher.graph import Graph
-from regugraph_cypher.publishing import consistently
 from regugraph_cypher.runs import Run, find_run
 from regugraph_cypher.studies import find_study, read_samples
 from regugraph_messages import RegugraphError, choose, listing, note
@@ -24,20 +23,19 @@ def show(
 
     `tables()` lists each `what` with its filters. The result's `attrs` name the run.
     """
-    graph = connect()
     given = {name: value for name, value in filters.items() if value is not None}
     if what.casefold() == SHEET:
         _check_filters(SHEET, given, [])
-        sheet = consistently(graph, lambda: read_samples(graph, find_study(graph, study)))
+        sheet = read_graph(lambda graph: read_samples(graph, find_study(graph, study)))
         return sheet.drop(columns="key").reset_index()
     kind, table = _find_table(what)
     _check_filters(what, given, _filters(table))
 
-    def read() -> tuple[Run, pd.DataFrame]:
+    def read(graph: Graph) -> tuple[Run, pd.DataFrame]:
         found = find_run(graph, find_study(graph, study), kind, analysis=analysis, run=run)
         return found, annotate(graph, found.study, table(graph, found, **given))
 
-    found, result = consistently(graph, read)
+    found, result = read_graph(read)
     note(f'Analysis "{found.analysis}", {"run" if found.current else "earlier run"} {found.id}.')
     result.attrs.update(analysis=found.analysis, run=found.id)
     return result

@@ -174,7 +174,8 @@ def _answers(cohort: Cohort, scorings: list[Scoring]) -> pd.DataFrame:
     """A row for each sample. Only the latest analysis of a kind has plain column names."""
     answers = cohort.samples[["group"]].rename_axis("sample")
     named = set()
-    for scoring in reversed(scorings):
+    # Subtypes of patients come before those of diagnoses, even if they are older.
+    for scoring in sorted(reversed(scorings), key=lambda s: bool(s.run.settings.get("by_group"))):
         columns = scoring.table.set_index("sample").drop(columns=["group", "role"], errors="ignore")
         if scoring.run.kind in named:
             columns = columns.add_prefix(f"{scoring.run.analysis}: ")

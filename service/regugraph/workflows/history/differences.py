@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
-from regugraph.workflows.connection import connect
+from regugraph.workflows.connection import read_graph
 from regugraph.workflows.results import read_table
 from regugraph_cypher.graph import Graph
-from regugraph_cypher.publishing import consistently
 from regugraph_cypher.runs import Run, chosen_runs, find_run, read_runs
 from regugraph_cypher.studies import Study, find_study
 from regugraph_messages import RegugraphError, counted, note
@@ -26,9 +25,8 @@ def diff(
     `new` defaults to the current run. With neither, each analysis (or the one named) is set
     against its run before.
     """
-    graph = connect()
 
-    def read() -> pd.DataFrame:
+    def read(graph: Graph) -> pd.DataFrame:
         rows = []
         for before, after in _pairs(graph, find_study(graph, study), old, new, analysis):
             changes = list(_changes(*(_FACTS[run.kind](graph, run) for run in (before, after))))
@@ -37,7 +35,7 @@ def diff(
             rows += [(after.analysis, *change) for change in changes]
         return pd.DataFrame(rows, columns=COLUMNS)
 
-    return consistently(graph, read)
+    return read_graph(read)
 
 
 def _pairs(

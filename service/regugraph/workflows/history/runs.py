@@ -5,12 +5,12 @@ from typing import Any
 import pandas as pd
 
 from regugraph.workflows import analyses
-from regugraph.workflows.connection import connect
+from regugraph.workflows.connection import connect, read_graph
 from regugraph.workflows.history.drift import later_samples
 from regugraph_cypher.change import Change
 from regugraph_cypher.graph import Graph
 from regugraph_cypher.locks import study_lock
-from regugraph_cypher.publishing import consistently, publishing
+from regugraph_cypher.publishing import publishing
 from regugraph_cypher.runs import Run, chosen_runs, current_runs, find_run, read_runs
 from regugraph_cypher.studies import Study, find_study, read_cohort
 from regugraph_messages import note
@@ -23,12 +23,11 @@ def runs(study: str | None = None) -> pd.DataFrame:
 
     `withdrawn` counts the samples that it was fitted on and that were later removed or replaced.
     """
-    graph = connect()
 
-    def read() -> list[Run]:
+    def read(graph: Graph) -> list[Run]:
         return [run for each in chosen_studies(graph, study) for run in read_runs(graph, each)]
 
-    return _history(consistently(graph, read))
+    return _history(read_graph(read))
 
 
 def refit(study: str, *, analysis: str | None = None) -> pd.DataFrame:
