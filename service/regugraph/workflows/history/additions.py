@@ -175,7 +175,8 @@ def _answers(cohort: Cohort, scorings: list[Scoring]) -> pd.DataFrame:
     answers = cohort.samples[["group"]].rename_axis("sample")
     named = set()
     # Subtypes of patients come before those of diagnoses, even if they are older.
-    for scoring in sorted(reversed(scorings), key=lambda s: bool(s.run.settings.get("by_group"))):
+    ordered = sorted(scorings, key=lambda scoring: not scoring.run.settings.get("by_group"))
+    for scoring in reversed(ordered):
         columns = scoring.table.set_index("sample").drop(columns=["group", "role"], errors="ignore")
         if scoring.run.kind in named:
             columns = columns.add_prefix(f"{scoring.run.analysis}: ")
