@@ -28,8 +28,8 @@ def against_peers() -> Iterator[Row]:
     with threadpool_limits(1), workers(1):
         log_ratios, _ = inputs.simulate(SAMPLES)
         log_ratios -= log_ratios.mean(axis=1, keepdims=True)
-        yield from _regulators("CollecTRI", _edges(inputs.COLLECTRI), log_ratios)
-        yield from _regulators("DoRothEA", _edges(inputs.DOROTHEA), log_ratios)
+        yield from _regulators("DoRothEA", _edges(inputs.DOROTHEA), log_ratios, loop=False)
+        yield from _regulators("CollecTRI", _edges(inputs.COLLECTRI), log_ratios, loop=True)
         yield from _pathways()
 
 
@@ -38,8 +38,10 @@ def _edges(path: Path) -> pd.DataFrame:
     return edges[["source", "target", "weight"]].drop_duplicates(["source", "target"])
 
 
-def _regulators(network: str, edges: pd.DataFrame, log_ratios: np.ndarray) -> Iterator[Row]:
-    """Both sides start from the table of edges."""
+def _regulators(
+    network: str, edges: pd.DataFrame, log_ratios: np.ndarray, *, loop: bool
+) -> Iterator[Row]:
+    """Both sides start from the table of edges. The loop is slow, so one sample stands for all."""
     import decoupler
 
     ours = edges.rename(columns={"source": "regulator", "weight": "sign"})
@@ -50,11 +52,11 @@ def _regulators(network: str, edges: pd.DataFrame, log_ratios: np.ndarray) -> It
         partial(call, lambda: snea(regulons(), log_ratios)),
         partial(call, lambda: decoupler.mt.ulm(frame, edges, tmin=FEWEST_TARGETS)),
     )
-    one = call(partial(_scipy_loop, regulons(), log_ratios[:, 0]))
-    loop = Cost(SAMPLES * one.seconds)
     yield faster(f"signed scores, {network}", signed, "decoupler ULM", ulm, target=5)
     yield faster(f"SNEA, {network}", ranked, "decoupler ULM", ulm, target=1)
-    yield faster(f"SNEA, {network}", ranked, f"SciPy, one sample x {SAMPLES:,}", loop, target=1000)
+    if loop:
+        looped = Cost(SAMPLES * call(partial(_scipy_loop, regulons(), log_ratios[:, 0])).seconds)
+        yield faster(f"SNEA, {network}", ranked, "a SciPy loop", looped, target=1000)
 
 
 def _scipy_loop(regulons: Regulons, sample: np.ndarray) -> None:
