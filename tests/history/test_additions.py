@@ -98,6 +98,7 @@ def test_a_sample_unlike_the_cohort_is_unassigned_and_three_call_for_a_refit(sma
     pd.DataFrame(values, TRUTH.expression.index, ["X1", "X2", "X3"]).to_csv(path)
     result = cli("add", NAME, path, "--format", "json")
     assert [row["subtype"] for row in json.loads(result.stdout)] == ["unassigned"] * 3
+    assert [row["class"] for row in json.loads(result.stdout)] == [None] * 3
     assert 'A refit of "subtypes" is due: 3 samples unassigned' in result.stderr
 
 
@@ -133,3 +134,8 @@ def test_a_study_with_no_analysis_takes_samples(graph):
     assert add(["T27"]).to_dict("records") == [{"sample": "T27", "group": "tumour"}]
     with pytest.raises(RegugraphError, match="regugraph subtype small"):
         regugraph.predict(NAME, TRUTH.expression[["T28"]])
+
+
+def test_copies_of_a_sample_are_named_at_load(graph, caplog):
+    regugraph.load_study("copied", TRUTH.expression.assign(again=TRUTH.expression["T01"]))
+    assert "the very same values: T01 = again" in caplog.text

@@ -28,7 +28,12 @@ def store_study(
 
     With `force`, whatever is in the way is replaced.
     """
-    origin = {**origin, "checksum": _fingerprint(new)}
+    names = new.cohort.samples.index
+    profiles = pd.Series(
+        [studies.checksum(new.cohort.profile(n)) for n in range(len(names))], names
+    )
+    _warn_of_copies(profiles)
+    origin = {**origin, "checksum": _fingerprint(new, profiles)}
     old = studies.existing_study(graph, name)
     assays = studies.read_assays(graph, old) if old else {}
     assay = assays.pop(new.cohort.assay, None)
@@ -75,11 +80,19 @@ def _stage_study(change: Change, name: str, new: PreparedStudy, flags: Propertie
     )
 
 
-def _fingerprint(new: PreparedStudy) -> str:
+def _warn_of_copies(profiles: pd.Series) -> None:
+    copied = profiles[profiles.duplicated(keep=False)]
+    if sets := [" = ".join(same.index) for _, same in copied.groupby(copied, sort=False)]:
+        warn(
+            f"Some samples have the very same values: {listing(sets, 3)}. Copies flatter p-values "
+            "and accuracy: remove them, or give them one `patient` in the sheet."
+        )
+
+
+def _fingerprint(new: PreparedStudy, profiles: pd.Series) -> str:
     """The same for the same data, in whatever format and order of rows and columns."""
     cohort = new.cohort
     sheet = cohort.samples.sort_index(axis="columns").to_csv()
-    profiles = (studies.checksum(cohort.profile(n)) for n in range(len(cohort.samples)))
     return studies.checksum(str(new.control), sheet, *chain(cohort.genes, profiles))
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from regugraph.analytics.pathways.findings import Findings, describe
 from regugraph.analytics.pathways.fit import fit
+from regugraph.analytics.pathways.resemblance import Resemblance
 from regugraph.analytics.pathways.screening import Contrast
 from regugraph.analytics.pathways.settings import Settings
 from regugraph.workflows.connection import connect
@@ -135,6 +136,7 @@ def _fit_and_publish(
     model = StoredModel(
         {assay: one.model for assay, one in fits.items()},
         {assay: tuple(islice(names, len(one.rules))) for assay, one in findings.items()},
+        {assay: Resemblance.of(cohorts[assay].values) for assay in fits},
     )
 
     inputs = {f"genesets:{name}": checksum for name, checksum in collections.items()}

@@ -1,11 +1,12 @@
 """Scoring samples with a run's stored model, and storing their scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from regugraph.analytics.pathways.model import AssayModel, Scores, score
+from regugraph.analytics.pathways.resemblance import Resemblance
 from regugraph_cypher.change import Change
 from regugraph_cypher.graph import Graph
 from regugraph_cypher.runs import Run, produce, read_model
@@ -18,10 +19,11 @@ LEAST_MEASURED = 0.8  # of the responsive genes
 
 @dataclass(frozen=True)
 class StoredModel:
-    """Each assay's model, and the names of its rules."""
+    """Each assay's model, the names of its rules, and which samples it can speak for."""
 
     assays: dict[str, AssayModel]
     rule_names: dict[str, tuple[str, ...]]
+    resemblance: dict[str, Resemblance]
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,12 @@ def score_samples(graph: Graph, run: Run, cohort: Cohort) -> Scored | None:
         return None
     if not model.rule_names[cohort.assay]:
         warn(f'"{run.analysis}" found no rule in {cohort.assay}, so it predicts no class.')
-    return apply_model(run, model, cohort)
+    scored = apply_model(run, model, cohort)
+    if not (unlike := model.resemblance[cohort.assay].unlike(cohort.values)).any():
+        return scored
+    warn(f"Too unlike the study to be given a class: {listing(cohort.samples.index[unlike], 5)}.")
+    withheld = {name: scored.table[name].mask(unlike) for name in ("class", "probability")}
+    return replace(scored, table=scored.table.assign(**withheld))
 
 
 def apply_model(run: Run, model: StoredModel, cohort: Cohort) -> Scored:
