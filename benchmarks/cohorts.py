@@ -19,7 +19,7 @@ from regugraph_loaders.knowledge.genesets import read_gene_lists
 from regugraph_loaders.knowledge.networks import read_network_source
 from regugraph_loaders.knowledge.store_genesets import resolve_genesets
 from regugraph_loaders.knowledge.store_network import resolve_network
-from regugraph_loaders.studies import prepare_study
+from regugraph_loaders.studies import PreparedStudy, prepare_samples, prepare_study
 
 DATA = Path(os.environ.get("REGUGRAPH_DATA", Path(__file__).resolve().parents[2] / "shared/data"))
 ANNOTATIONS = DATA / "knowledge/annotations"
@@ -57,10 +57,21 @@ def resolver() -> Resolver:
 
 def cohort(name: str) -> Cohort:
     """A study's expression, as the graph would give it back."""
+    return _prepared(name).cohort
+
+
+def as_new_samples(name: str, study: str) -> Cohort:
+    """A cohort as `predict` would prepare it for another study."""
+    folder, preparation = DATA / "cohorts" / name, _prepared(study).preparation
+    matrix, sheet = folder / "expression.tsv.gz", folder / "samples.tsv"
+    return prepare_samples(preparation, matrix, samples=sheet, resolver=resolver)
+
+
+def _prepared(name: str) -> PreparedStudy:
     folder = DATA / "cohorts" / name
     probes = ANNOTATIONS / f"{PLATFORMS[name]}_probe2symbol.tsv.gz" if name in PLATFORMS else None
     matrix, sheet = folder / "expression.tsv.gz", folder / "samples.tsv"
-    return prepare_study(matrix, samples=sheet, probes=probes, resolver=resolver()).cohort
+    return prepare_study(matrix, samples=sheet, probes=probes, resolver=resolver())
 
 
 def panel(names: list[str] | None = None) -> list[PanelCohort]:

@@ -84,11 +84,9 @@ def shuffled(name: str, settings: Settings, options: argparse.Namespace) -> dict
 
 def second_cohort(name: str, settings: Settings, options: argparse.Namespace) -> dict[str, float]:
     """The stored model on the cohort's independent test set."""
-    training = cohorts.cohort(name)
     model = fit({ASSAY: contrast(name)}, cohorts.genesets(), settings)[ASSAY].model
-    test = cohorts.cohort(f"{name}_test")
-    values = pd.DataFrame(test.values, test.genes).reindex(training.genes).to_numpy()
-    called = score(model, values).probability > 0.5
+    test = cohorts.as_new_samples(f"{name}_test", name)
+    called = score(model, test.values).probability > 0.5
     right = called == (test.samples["group"] == CONTRASTS[name][0])
     return {"samples": len(right), "right": right.sum()}
 

@@ -1,5 +1,7 @@
 """The `regugraph` command: its subcommands, and the one place where an error becomes a message."""
 
+import atexit
+import gc
 import logging
 from typing import Annotated, Any
 
@@ -85,4 +87,6 @@ def overview(
 
 
 def main() -> None:
+    # Collecting pandas' and NumPy's objects at exit would take a fifth of a short command.
+    atexit.register(gc.freeze)
     app(prog_name="regugraph")
