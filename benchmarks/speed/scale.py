@@ -49,7 +49,7 @@ def _life(size: int) -> dict[str, tuple]:
 
 
 def crowd() -> Iterator[Row]:
-    """A study's tables from Python: alone in the graph, and among 100 other analysed studies."""
+    """A study's tables from Python: among 100 other analysed studies, and once they are gone."""
     truth = simulation.simulate(patients_each=7, controls=5)
     regugraph.load_network(truth.network, demo=True, name="crowd")
 
@@ -62,11 +62,14 @@ def crowd() -> Iterator[Row]:
         regugraph.show("subtypes", "crowd-0")
         regugraph.show("regulators", "crowd-0", sample="T01")
 
-    analyse("crowd-0")
-    [alone] = in_turn(partial(call, tables), runs=50, warm_up=150)
-    for number in range(1, 101):
+    for number in range(101):
         analyse(f"crowd-{number}")
-    [among] = in_turn(partial(call, tables), runs=50, warm_up=50)
+    # In this order, whatever Java compiles in the meantime counts against the target.
+    [among] = in_turn(partial(call, tables), runs=100, warm_up=300)
+    for number in range(1, 101):
+        regugraph.remove("study", f"crowd-{number}")
+    [alone] = in_turn(partial(call, tables), runs=100, warm_up=50)
+    regugraph.remove_demos()
     yield within("two tables, among 100 studies", among, "alone", alone, target=1.1)
 
 
