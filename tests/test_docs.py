@@ -17,7 +17,8 @@ def blocks(page, language):
 
 
 def test_the_python_examples_and_cypher_recipes_run(graph):
-    exec("\n".join(blocks("python.md", "python")), {})
+    *examples, with_py2neo = blocks("python.md", "python")
+    exec("\n".join(examples + [with_py2neo] * graph.uri.startswith("bolt")), {})
     values = {
         "study": "demo",
         "sample": "T01",
