@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks import pathway_peers
 from regugraph.analytics.pathways import rules as module
 from regugraph.analytics.pathways.model import item_states
 from regugraph.analytics.pathways.pan import associations
@@ -70,6 +69,9 @@ def test_rules_equal_a_brute_force_search(seed, shape, density, thresholds):
 
 
 def test_rules_equal_pyfim_on_a_real_cohort(shared):
+    pytest.importorskip("fim", reason="needs pyfim, from the `benchmark` extra")
+    from benchmarks import pathway_peers
+
     items, is_case = pathway_peers.real_items("prostate_singh", pathways=20)
     for in_class in (is_case, ~is_case):
         expected = pathway_peers.pyfim_rules(items, in_class, Thresholds())

@@ -137,7 +137,7 @@ def _connect(scheduler: str) -> "Client":
     try:
         from distributed import Client
     except ImportError as error:
-        raise RegugraphError("--scheduler needs Dask: pip install 'regugraph[dask]'.") from error
+        raise RegugraphError("--scheduler needs Dask: pip install distributed.") from error
     try:
         cluster = Client(scheduler, set_as_default=False, timeout=10)
     except (OSError, ValueError) as error:
