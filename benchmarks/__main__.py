@@ -2,7 +2,7 @@
 
     python -m benchmarks [PART...]
 
-It runs on Linux, with a Neo4j of its own in a temporary folder, and needs the `test` extra.
+It runs on Linux, with a Neo4j of its own in a temporary folder, and needs the `benchmark` extra.
 """
 
 import argparse
