@@ -102,7 +102,7 @@ def _profiles(graph: Graph, study: Study) -> pd.DataFrame:
 
 def _runs_on(graph: Graph, study: Study, assay: Assay | None) -> list[runs.Run]:
     every = runs.read_runs(graph, study)
-    return [run for run in every if assay is None or f"assay:{assay.name}" in run.inputs]
+    return [run for run in every if assay is None or assay.name in run.input_checksums("assay")]
 
 
 def _contents(graph: Graph, study: Study, assay: Assay | None) -> str:

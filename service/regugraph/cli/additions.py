@@ -6,7 +6,7 @@ import typer
 
 import regugraph
 from regugraph.cli.load_studies import Assay, Probes, Samples, Scale
-from regugraph.cli.options import Format, Study
+from regugraph.cli.options import Format, OneAnalysis, Study
 from regugraph.cli.output import print_table
 
 commands = typer.Typer()
@@ -50,7 +50,7 @@ def predict(
     probes: Probes = None,
     scale: Scale = None,
     assay: Assay = "expression",
-    analysis: Annotated[str | None, typer.Option(help="Only this analysis.")] = None,
+    analysis: OneAnalysis = None,
     format: Format = "table",
 ) -> None:
     """Score other samples with a study's models, and store nothing."""

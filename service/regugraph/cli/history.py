@@ -6,14 +6,12 @@ from typing import Annotated, Literal
 import typer
 
 import regugraph
-from regugraph.cli.options import Format, Study
+from regugraph.cli.options import Format, OneAnalysis, Study
 from regugraph.cli.output import print_table
 from regugraph.cli.terminal import say
 from regugraph_messages import RegugraphError
 
 commands = typer.Typer()
-
-OneAnalysis = Annotated[str | None, typer.Option(help="Only this analysis.")]
 
 
 @commands.command()

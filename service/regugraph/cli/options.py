@@ -13,6 +13,7 @@ Study = Annotated[str, typer.Argument(metavar="STUDY", help="The study's name.")
 Analysis = Annotated[
     str | None, typer.Option(help="The analysis's name. Default: the latest of its kind.")
 ]
+OneAnalysis = Annotated[str | None, typer.Option(help="Only this analysis.")]
 RunId = Annotated[str | None, typer.Option("--run", help="A run's id, from `regugraph runs`.")]
 Name = Annotated[
     str | None, typer.Option("--name", help="The analysis's name. Default: from what was asked.")

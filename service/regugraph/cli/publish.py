@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import regugraph
-from regugraph.cli.options import Study
+from regugraph.cli.options import OneAnalysis, Study
 
 commands = typer.Typer()
 
@@ -50,7 +50,7 @@ def export(
             help="Repeat for several. Default: all but pdf and png.",
         ),
     ] = None,
-    analysis: Annotated[str | None, typer.Option(help="Only this analysis.")] = None,
+    analysis: OneAnalysis = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Overwrite files that have other contents.")
     ] = False,

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import regugraph
-from regugraph.cli.options import Analysis, Format, Jobs, RunId, Scheduler, Seed, Study
+from regugraph.cli.options import Analysis, Format, Jobs, OneAnalysis, RunId, Scheduler, Seed, Study
 from regugraph.cli.output import print_table
 
 commands = typer.Typer()
@@ -60,7 +60,7 @@ def show(
 @commands.command()
 def validate(
     study: Study,
-    analysis: Annotated[str | None, typer.Option(help="Only this analysis.")] = None,
+    analysis: OneAnalysis = None,
     repeats: Annotated[
         int | None, typer.Option(min=1, help="Subsamples, or repeats of the cross-validation.")
     ] = None,
